@@ -1,0 +1,283 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// layout is kernel.Layout.
+type layout string
+
+const (
+	lanes layout = "Lanes"
+	row   layout = "Row"
+)
+
+// sweep is the state of a recursion at one step of one group.
+type sweep struct {
+	isa
+	layout layout
+	args   gotypes.Component
+	// Where the group is, in bytes: in Total, in Carry, in the frames, in Scores, and in Pointers.
+	lane, carry, frame, cell, pointers Mem
+	// Sizes in bytes.
+	groupSize, frameStride, vectorStride Mem
+}
+
+func (a isa) sweeps(l layout) {
+	a.sweep("forward", l, false, sweep.forward)
+	a.sweep("backward", l, true, sweep.backward)
+	a.sweep("forwardWide", l, false, sweep.forwardWide)
+	a.sweep("backwardWide", l, true, sweep.backwardWide)
+	a.sweep("viterbi", l, false, func(s sweep) { s.viterbi(s.denseMax) })
+	a.sweep("viterbiSparse", l, false, func(s sweep) { s.viterbi(s.sparseMax) })
+}
+
+// sweep emits the loops over steps and groups. The groups are the inner loop, so that the
+// processor overlaps their chains of dependent operations.
+func (a isa) sweep(name string, l layout, reversed bool, step func(sweep)) {
+	function(name+string(l)+a.name, "func(s *Sweep)", func() {
+		flushing(func() {
+			s := sweep{isa: a, layout: l, args: Dereference(Param("s"))}
+			s.groupSize = local(scaled(s.matrix("vectors"), 6))
+			s.frameStride, s.vectorStride = local(bytes(s.field("FrameStride"))), local(bytes(s.field("VectorStride")))
+			s.lane, s.carry, s.frame, s.cell, s.pointers = local(zero()), local(zero()), local(zero()), local(zero()), local(zero())
+			cellStride := local(bytes(s.field("CellStride")))
+			rowSize := word(cellStride)
+			IMULQ(s.field("Groups"), rowSize)
+
+			stepFrame, stepCell := AllocLocal(8), AllocLocal(8)
+			frameMove, cellMove := local(s.frameStride), local(rowSize)
+			for _, walk := range [][2]Mem{{stepFrame, frameMove}, {stepCell, cellMove}} {
+				first := zero()
+				if reversed {
+					LEAQ(at(word(s.field("Steps"))).Offset(-1), first)
+					IMULQ(walk[1], first)
+					NEGQ(walk[1])
+				}
+				MOVQ(first, walk[0])
+			}
+
+			repeat(local(s.field("Steps")), func() {
+				MOVQ(word(stepFrame), s.frame)
+				MOVQ(word(stepCell), s.cell)
+				MOVQ(I32(0), s.lane)
+				MOVQ(I32(0), s.carry)
+				repeat(local(s.field("Groups")), func() {
+					step(s)
+					size := word(s.groupSize)
+					ADDQ(size, s.carry)
+					ADDQ(size, s.frame)
+					ADDQ(word(cellStride), s.cell)
+					advance(vector, s.lane)
+				})
+				ADDQ(word(frameMove), stepFrame)
+				ADDQ(word(cellMove), stepCell)
+			})
+		})
+	})
+}
+
+func (s sweep) field(name string) Mem  { return address(s.args.Field(name)) }
+func (s sweep) matrix(name string) Mem { return address(s.args.Field("Matrix").Field(name)) }
+
+// slice points into a slice argument.
+func (s sweep) slice(name string, offsets ...Op) reg.Register {
+	return word(address(s.args.Field(name).Base()), offsets...)
+}
+
+// mant and exp point into the halves of a Wide argument.
+func (s sweep) mant(name string, offsets ...Op) reg.Register {
+	return word(address(s.args.Field(name).Field("Mant").Base()), offsets...)
+}
+
+func (s sweep) exp(name string, offsets ...Op) reg.Register {
+	return word(address(s.args.Field(name).Field("Exp").Base()), offsets...)
+}
+
+// spare is the vector that Alpha and Onward begin with.
+const spare = vector
+
+// eachVector loops over the group's vectors. It moves the strided pointers along, and gives
+// body the offset for all others.
+func (s sweep) eachVector(body func(offset reg.Register), strided ...reg.Register) {
+	offset, top := zero(), newLabel("vector")
+	Label(top)
+	body(offset)
+	for _, p := range strided {
+		ADDQ(s.vectorStride, p)
+	}
+	advance(vector, offset)
+	CMPQ(offset, s.groupSize)
+	JLT(LabelRef(top))
+}
+
+// overStates makes a maximum taken vector by vector the maximum over all states.
+func (s sweep) overStates(top vec) vec {
+	if s.layout == row {
+		return s.across(VMAXPD, top)
+	}
+	return top
+}
+
+func (s sweep) addToTotal(x vec) {
+	total := at(s.slice("Total", s.lane))
+	s.store(total, s.add(x, s.mem(total)))
+}
+
+// forward scales each step by the peak of the one before, which keeps finding the peak off
+// the path from one prediction to the next.
+func (s sweep) forward() {
+	const lowestPeak = 0x1p-500
+	peakAt := at(s.slice("Peak", s.lane))
+	last := s.load(peakAt)
+	scale := s.inversePower(last)
+	s.addToTotal(s.exponent(last))
+
+	peak := s.own(constant(lowestPeak))
+	carry, scores := s.mant("Carry", s.carry), s.mant("Scores", s.cell)
+	alpha, emitted := s.mant("Alpha", s.frame), s.mant("Emitted", s.frame)
+	s.eachVector(func(offset reg.Register) {
+		e := s.mul(scale, s.mem(at(scores)))
+		s.store(indexed(emitted, offset), e)
+		a := s.mul(e, s.mem(indexed(carry, offset)))
+		s.store(indexed(alpha, offset).Offset(spare), a)
+		raise(peak, a)
+	}, scores)
+	s.store(peakAt, s.overStates(peak))
+
+	lowAt := at(s.slice("Low", s.lane))
+	s.denseSum(alpha, func(sums []vec) {
+		low := s.load(lowAt)
+		for k, sum := range sums {
+			s.store(at(carry).Offset(k*vector), sum)
+			into(low, VMINPD, low, sum)
+		}
+		s.store(lowAt, low)
+		advance(len(sums)*vector, carry)
+	})
+}
+
+func (s sweep) backward() {
+	alpha, emitted, onward := s.mant("Alpha", s.frame), s.mant("Emitted", s.frame), s.mant("Onward", s.frame)
+	posterior := s.slice("Posterior", s.cell)
+	s.denseSum(word(onward, s.frameStride), func(betas []vec) {
+		one := s.num(1)
+		for k, beta := range betas {
+			s.store(at(onward).Offset(spare+k*vector), s.mul(beta, s.mem(at(emitted).Offset(k*vector))))
+			s.store(at(posterior), s.min(s.mul(beta, s.mem(at(alpha).Offset(spare+k*vector))), one))
+			ADDQ(s.vectorStride, posterior)
+		}
+		advance(len(betas)*vector, alpha, emitted, onward)
+	})
+}
+
+// rescale takes the largest exponent of Carry × Scores out of the step, and returns it.
+func (s sweep) rescale() vec {
+	top := s.own(constant(math.Inf(-1)))
+	carry, scores := s.exp("Carry", s.carry), s.exp("Scores", s.cell)
+	s.eachVector(func(offset reg.Register) {
+		raise(top, s.add(s.load(at(scores)), s.mem(indexed(carry, offset))))
+	}, scores)
+	top = s.overStates(top)
+	s.addToTotal(top)
+	return s.finite(top)
+}
+
+// wide is eight wide numbers.
+type wide struct{ mant, exp vec }
+
+// widePointer points at the same place in both halves of a Wide argument.
+type widePointer struct{ mant, exp reg.Register }
+
+func (s sweep) wide(name string, offsets ...Op) widePointer {
+	return widePointer{s.mant(name, offsets...), s.exp(name, offsets...)}
+}
+
+func (s sweep) wideAt(p widePointer, offset reg.Register, more int) wide {
+	return wide{s.mem(indexed(p.mant, offset).Offset(more)), s.mem(indexed(p.exp, offset).Offset(more))}
+}
+
+func (s sweep) moveWide(dst, src wide) {
+	s.move(dst.mant, src.mant)
+	s.move(dst.exp, src.exp)
+}
+
+func (s sweep) wideProduct(x, y wide) wide {
+	product := s.mul(x.mant, y.mant)
+	return wide{s.mantissa(product), s.add(s.add(x.exp, y.exp), s.exponent(product))}
+}
+
+func (s sweep) forwardWide() {
+	top := s.rescale()
+	carry, scores := s.wide("Carry", s.carry), s.wide("Scores", s.cell)
+	alpha, emitted := s.wide("Alpha", s.frame), s.wide("Emitted", s.frame)
+	s.eachVector(func(offset reg.Register) {
+		e := wide{s.load(at(scores.mant)), s.sub(s.load(at(scores.exp)), top)}
+		s.moveWide(s.wideAt(emitted, offset, 0), e)
+		s.moveWide(s.wideAt(alpha, offset, spare), s.wideProduct(e, s.wideAt(carry, offset, 0)))
+	}, scores.mant, scores.exp)
+
+	t := s.terms()
+	s.eachVector(func(offset reg.Register) {
+		t.next(offset)
+		exp := t.largestExponent(alpha.exp)
+		s.moveWide(s.wideAt(carry, offset, 0), wide{t.sum(alpha, exp, nil), exp})
+	})
+}
+
+func (s sweep) backwardWide() {
+	counting, done := newLabel("counting"), newLabel("done")
+	CMPQ(address(s.args.Field("Counts").Len()), U8(0))
+	JNE(LabelRef(counting))
+	s.backwardWideStep(false)
+	JMP(LabelRef(done))
+	Label(counting)
+	s.backwardWideStep(true)
+	Label(done)
+}
+
+func (s sweep) backwardWideStep(counting bool) {
+	later, posterior := s.wide("Onward", s.frame, s.frameStride), s.slice("Posterior", s.cell)
+	t := s.terms()
+	s.eachVector(func(offset reg.Register) {
+		// Registers run short, so the other frames are located as they are needed.
+		frames := func(name string, more int) wide {
+			return s.wideAt(s.wide(name), word(offset, s.frame), more)
+		}
+		t.next(offset)
+		exp := t.largestExponent(later.exp)
+		alpha := frames("Alpha", spare)
+		share := s.timesPower(s.move(s.fresh(), alpha.mant), s.add(exp, alpha.exp))
+		var count func(term vec)
+		if counting {
+			counts := word(address(s.args.Field("Counts").Base()), scaled(t.first, 6))
+			count = func(term vec) {
+				into(term, VFMADD213PD, share, s.mem(at(counts)))
+				s.store(at(counts), term)
+				advance(vector, counts)
+			}
+		}
+		beta := wide{t.sum(later, exp, count), exp}
+		s.store(at(posterior), s.min(s.mul(share, beta.mant), s.num(1)))
+		onward := s.wideProduct(beta, frames("Emitted", 0))
+		s.moveWide(frames("Onward", spare), onward)
+	}, posterior)
+}
+
+// viterbi takes the step's top out of the scores before it adds them, so that an outlier
+// that is huge under every state does not round the predictions away.
+func (s sweep) viterbi(product func(source, best, pointers reg.Register)) {
+	top := s.rescale()
+	carry, scores, alpha := s.exp("Carry", s.carry), s.exp("Scores", s.cell), s.exp("Alpha", s.frame)
+	s.eachVector(func(offset reg.Register) {
+		e := s.sub(s.load(at(scores)), top)
+		s.store(indexed(alpha, offset).Offset(spare), s.add(e, s.mem(indexed(carry, offset))))
+	}, scores)
+	product(alpha, carry, s.slice("Pointers", s.pointers))
+	ADDQ(scaled(s.matrix("vectors"), 5), s.pointers)
+}
