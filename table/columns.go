@@ -1,0 +1,262 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxColumns = 100_000
+	none       = -1 // in place of a column's index
+)
+
+// plan says what each column is read as.
+type plan struct {
+	names    []string // an unnamed column is called column1, column2 and so on
+	unnamed  bool     // the table has no header
+	profiles []profile
+
+	kind                  Kind
+	observed              []int
+	sequence, time, label int
+	clock                 int // the time column, given or guessed, whose order is checked
+}
+
+// fold makes names equal that differ in letter case or spacing.
+func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+
+func numberedName(index int) string { return "column" + strconv.Itoa(index+1) }
+
+func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan, error) {
+	p := &plan{names: slices.Clone(names), unnamed: strings.Join(names, "") == "", profiles: guessRoles(head, names)}
+	for i, name := range names {
+		if name == "" {
+			p.names[i] = numberedName(i)
+		}
+	}
+	if !p.unnamed && names[0] == "" && len(names) > 1 && p.profiles[0].role != roleTime {
+		p.profiles[0].role = roleCounter // as pandas and R write their index
+	}
+	var errs [3]error
+	p.sequence, errs[0] = p.pick(o.Sequence)
+	p.time, errs[1] = p.pick(o.Time)
+	p.label, errs[2] = p.pick(o.Label)
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	// This is the name that results give to the column, so that they read back as they are.
+	if i, err := p.find("sequence"); err == nil && p.sequence == none && o.Lengths == nil && len(names) > 1 && !p.isTaken(i) &&
+		!slices.ContainsFunc(slices.Concat(o.Columns, o.Want.Names), func(pick string) bool { j, _ := p.pick(pick); return j == i }) {
+		p.sequence = i
+	}
+	if err := p.chooseObserved(o, names, note); err != nil {
+		return nil, err
+	}
+	if err := p.chooseKind(o.Want); err != nil {
+		return nil, err
+	}
+	p.clock = p.time
+	for i, profile := range p.profiles {
+		// A month or an hour goes round, so its order says nothing.
+		if p.clock == none && profile.role == roleTime && !p.isTaken(i) && (profile.text || isClockName(p.names[i]) || p.unnamed) {
+			p.clock = i
+		}
+	}
+	p.noteIDs(head, o, note)
+	return p, nil
+}
+
+func isClockName(name string) bool {
+	return !slices.Contains([]string{"quarter", "month", "week", "day", "hour"}, fold(name))
+}
+
+func (p *plan) isTaken(i int) bool {
+	return i == p.sequence || i == p.time || i == p.label || slices.Contains(p.observed, i)
+}
+
+// find returns the column of a name, preferring the exact spelling.
+func (p *plan) find(name string) (int, error) {
+	for _, same := range []func(string) bool{
+		func(other string) bool { return other == name },
+		func(other string) bool { return fold(other) == fold(name) },
+	} {
+		if i := slices.IndexFunc(p.names, same); i >= 0 {
+			if j := slices.IndexFunc(p.names[i+1:], same); j >= 0 {
+				return none, fmt.Errorf("columns %d and %d are both called %q; pick one by its number", i+1, i+j+2, name)
+			}
+			return i, nil
+		}
+	}
+	if p.unnamed {
+		return none, fmt.Errorf("there is no column %q: the table has %s and no header", name, count(len(p.names), "column"))
+	}
+	return none, fmt.Errorf("there is no column %q; the table has %s", name, listed(p.names))
+}
+
+// pick returns the column that the user gave by name or by number.
+func (p *plan) pick(column string) (int, error) {
+	if column == "" {
+		return none, nil
+	}
+	i, err := p.find(column)
+	if n, notNumber := strconv.Atoi(strings.TrimSpace(column)); err != nil && notNumber == nil && n >= 1 && n <= len(p.names) {
+		return n - 1, nil
+	}
+	return i, err
+}
+
+func (p *plan) chooseObserved(o *Options, given []string, note func(string)) error {
+	if len(o.Columns) > 0 {
+		for _, column := range o.Columns {
+			i, err := p.pick(column)
+			if err != nil {
+				return err
+			}
+			if i == none || slices.Contains(p.observed, i) {
+				return errors.New("--columns has an empty or a repeated name")
+			}
+			p.observed = append(p.observed, i)
+		}
+		return nil
+	}
+	var free []int
+	for i, profile := range p.profiles {
+		// A delimiter at the end of each row makes a last column with nothing in it.
+		trailing := i == len(given)-1 && i > 0 && given[i] == "" && profile.role == roleEmpty && len(given) != o.Want.Width
+		if !p.isTaken(i) && !trailing {
+			free = append(free, i)
+		}
+	}
+	width := o.Want.Width
+	if o.Want.Kind == Symbols {
+		width = 1
+	}
+	if p.unnamed && len(free) == width {
+		p.observed = free
+		return nil
+	}
+	for _, name := range o.Want.Names {
+		i, err := p.find(name)
+		if err != nil && !p.unnamed && !strings.HasPrefix(name, "column") {
+			return fmt.Errorf("%w. The model was made for %s; --columns picks others", err, listed(o.Want.Names))
+		}
+		p.observed = append(p.observed, i)
+	}
+	if len(p.observed) > 0 && !slices.Contains(p.observed, none) {
+		return nil
+	}
+	return p.guessObserved(free, width, o.Want, note)
+}
+
+// guessObserved takes the columns of numbers, or else of text, and says which it left out.
+func (p *plan) guessObserved(free []int, width int, want Shape, note func(string)) error {
+	preferred := []role{roleNumbers, roleText, roleState}
+	switch {
+	case want.Kind == Symbols && !areNumbers(want.Symbols):
+		preferred = []role{roleText, roleNumbers, roleState}
+	case want.Kind == Numbers:
+		preferred = []role{roleNumbers, roleText}
+	}
+	p.observed = nil
+	for _, r := range preferred {
+		if len(p.observed) > 0 {
+			break
+		}
+		// Where the width is known, a column that starts with missing values may make it up.
+		for _, withEmpty := range []bool{false, true} {
+			if len(p.observed) < width || !withEmpty {
+				p.observed = slices.DeleteFunc(slices.Clone(free), func(i int) bool {
+					return p.profiles[i].role != r && (!withEmpty || p.profiles[i].role != roleEmpty)
+				})
+			}
+		}
+	}
+	if len(p.names) == 1 && len(free) == 1 && len(p.observed) == 0 && (p.unnamed || !isRising(p.profiles[0])) {
+		note(fmt.Sprintf("took the only column, %q, for the observations, though it looks like %s", p.names[0], p.profiles[0].role))
+		p.observed = free
+	}
+	var left []string
+	for _, i := range free {
+		if r := p.profiles[i].role; !slices.Contains(p.observed, i) && (r != roleState || width == 0 || len(p.observed) == 0) {
+			left = append(left, fmt.Sprintf("%s (%s)", excerpt(p.names[i]), r))
+		}
+	}
+	if len(p.observed) == 0 {
+		return fmt.Errorf("no column looks like observations; pick them with --columns. The table has %s", strings.Join(left, ", "))
+	}
+	if len(left) > 0 {
+		note(fmt.Sprintf("left out %s; --columns picks the observations", strings.Join(left, ", ")))
+	}
+	return nil
+}
+
+func areNumbers(symbols []string) bool {
+	return len(symbols) > 0 && !slices.ContainsFunc(symbols, func(s string) bool { return !isNumber([]byte(s)) })
+}
+
+func isRising(p profile) bool {
+	return p.text && p.role == roleTime || !p.text && len(p.numbers) > 1 && slices.IsSorted(p.numbers)
+}
+
+func (p *plan) chooseKind(want Shape) error {
+	p.kind = want.Kind
+	if p.kind == AnyKind {
+		p.kind = Symbols
+		if slices.ContainsFunc(p.observed, func(i int) bool { return !p.profiles[i].text }) {
+			p.kind = Numbers
+		}
+	}
+	switch n := len(p.observed); {
+	case p.kind == Symbols && n > 1:
+		return fmt.Errorf("symbols come from one column; pick one of %s with --columns", listed(p.observedNames()))
+	case p.kind == Numbers && want.Width > 0 && n != want.Width:
+		return fmt.Errorf("the model takes %s, but the table gives %d: %s; pick with --columns", count(want.Width, "column"), n, listed(p.observedNames()))
+	}
+	return nil
+}
+
+// noteIDs warns when rows that seem to belong to several sequences are read as one.
+func (p *plan) noteIDs(head *Block, o *Options, note func(string)) {
+	if p.sequence != none || o.Lengths != nil {
+		return
+	}
+	rows := min(head.Rows, profileRows)
+	for i, profile := range p.profiles {
+		if profile.role != roleID || p.isTaken(i) {
+			continue
+		}
+		if _, ids := encode(&head.Columns[i], rows); len(ids) > 1 && len(ids) < rows {
+			note(fmt.Sprintf("read all rows as one sequence; pass --sequence %q if that column separates them", p.names[i]))
+			return
+		}
+	}
+}
+
+func (p *plan) observedNames() []string {
+	names := make([]string, len(p.observed))
+	for k, i := range p.observed {
+		names[k] = p.names[i]
+	}
+	return names
+}
+
+func (p *plan) name(i int) string {
+	if i == none {
+		return ""
+	}
+	return p.names[i]
+}
+
+// wanted marks the columns to decode. The first is always among them: a totals row shows there.
+func (p *plan) wanted() []bool {
+	wanted := make([]bool, len(p.names))
+	for _, i := range append([]int{0, p.sequence, p.time, p.label, p.clock}, p.observed...) {
+		if i != none {
+			wanted[i] = true
+		}
+	}
+	return wanted
+}

@@ -1,0 +1,137 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var errEmpty = errors.New("the file is empty")
+
+// origin is an opened table, with what its format implies for reading it.
+type origin struct {
+	Source
+	unit       string  // what a place in the file is counted in
+	decimal    Decimal // set if the format fixes it
+	semicolons bool    // the mark of a locale in which 1.234 may be a thousand and more
+}
+
+// open recognises a format by content, never by file name.
+func open(r io.Reader, o *Options, note func(string)) (origin, error) {
+	in := bufio.NewReader(r)
+	if _, err := in.Peek(1); err != nil {
+		if errors.Is(err, io.EOF) {
+			err = errEmpty
+		}
+		return origin{}, err
+	}
+	if startsWith(in, "\x1f\x8b") {
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return origin{}, fmt.Errorf("reading gzip: %w", err)
+		}
+		r, in = unzipped, bufio.NewReader(gzipErrors{unzipped})
+	}
+	for _, format := range o.Formats {
+		if startsWith(in, format.Magic) {
+			source, err := openWhole(format, r, in)
+			return origin{Source: source, unit: "row", decimal: DecimalPoint}, err
+		}
+	}
+	switch {
+	case startsWith(in, npyMagic):
+		source, err := openArray(in)
+		return origin{Source: source, unit: "row", decimal: DecimalPoint}, err
+	case startsWith(in, "PK\x03\x04"), startsWith(in, "\xd0\xcf\x11\xe0"):
+		return origin{}, errors.New("this is a workbook or a zip archive; save the table in it as CSV")
+	}
+	text, err := decodeText(in, o.Encoding)
+	if err != nil {
+		return origin{}, err
+	}
+	return openText(text, o, note)
+}
+
+// startsWith looks no further than the first byte that differs, so that a pipe need not send more.
+func startsWith(in *bufio.Reader, magic string) bool {
+	for n := 1; n <= len(magic); n++ {
+		if head, err := in.Peek(n); err != nil || head[n-1] != magic[n-1] {
+			return false
+		}
+	}
+	return true
+}
+
+// gzipErrors keeps a cut-off archive from passing for the end of the table.
+type gzipErrors struct{ io.Reader }
+
+func (g gzipErrors) Read(p []byte) (int, error) {
+	n, err := g.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = fmt.Errorf("the gzip data is damaged or cut short: %s", err.Error())
+	}
+	return n, err
+}
+
+// openWhole gives a format random access: to the file itself, or else to a copy in memory.
+func openWhole(format Format, r io.Reader, buffered io.Reader) (Source, error) {
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return format.Open(file, info.Size())
+		}
+	}
+	whole, err := io.ReadAll(buffered)
+	if err != nil {
+		return nil, err
+	}
+	return format.Open(bytes.NewReader(whole), int64(len(whole)))
+}
+
+func decodeText(in *bufio.Reader, label string) (io.Reader, error) {
+	var decoder transform.Transformer = transform.Nop
+	if label != "" {
+		encoding, err := htmlindex.Get(label)
+		if err != nil {
+			return nil, fmt.Errorf("unknown encoding %q; try a name such as gbk, shift_jis or windows-1252", label)
+		}
+		decoder = encoding.NewDecoder()
+	}
+	// BOMOverride waits for three bytes, which is more than the first row of a pipe may have.
+	if first, err := in.Peek(1); err == nil && first[0] >= 0xef {
+		return transform.NewReader(in, unicode.BOMOverride(decoder)), nil
+	}
+	if label == "" {
+		return in, nil
+	}
+	return transform.NewReader(in, decoder), nil
+}
+
+func openText(text io.Reader, o *Options, note func(string)) (origin, error) {
+	lines := &lineReader{in: text, live: o.Live, line: 1}
+	if err := lines.skipLines(o.Skip); err != nil {
+		return origin{}, err
+	}
+	for len(bytes.TrimSpace(lines.head())) == 0 {
+		if lines.ended {
+			return origin{}, errEmpty
+		}
+		if err := lines.fill(); err != nil {
+			return origin{}, err
+		}
+	}
+	if err := checkText(lines.head(), lines.line); err != nil {
+		return origin{}, err
+	}
+	if looksLikeJSON(lines.head()) {
+		return openJSON(lines)
+	}
+	return openDelimited(lines, o, note)
+}

@@ -1,0 +1,93 @@
+package table
+
+import (
+	"fmt"
+	"math"
+)
+
+// timeOrder checks that time runs forward within each sequence, under one spelling of it.
+type timeOrder struct {
+	read      spelling
+	latest    []float64 // by sequence
+	steps     int
+	backwards int
+	firstLine int
+	unread    int // cells that the spelling does not fit
+}
+
+// newTimeOrders returns a check for each way in which a column's first time can be read.
+func newTimeOrders(cells *Cells, rows int) []*timeOrder {
+	for row := range rows {
+		cell := cells.at(row, nil)
+		if isMissingNumber(cell) {
+			continue
+		}
+		if !math.IsNaN(readCount(cell)) {
+			return []*timeOrder{{read: readCount}}
+		}
+		var orders []*timeOrder
+		for _, read := range spellingsOf(cell) {
+			orders = append(orders, &timeOrder{read: read})
+		}
+		return orders
+	}
+	return nil
+}
+
+// times reads a column. It does not change o, so blocks can be read at once.
+func (o *timeOrder) times(cells *Cells, rows int) []float64 {
+	if cells.Numbers != nil {
+		return cells.Numbers[:rows]
+	}
+	times := make([]float64, rows)
+	for row := range times {
+		times[row] = o.read(cells.at(row, nil))
+	}
+	return times
+}
+
+func (o *timeOrder) check(times []float64, rows *Rows) {
+	for row, time := range times {
+		sequence := 0
+		if rows.Sequence != nil {
+			sequence = int(rows.Sequence[row])
+		}
+		for sequence >= len(o.latest) {
+			o.latest = append(o.latest, math.NaN())
+		}
+		switch before := o.latest[sequence]; {
+		case math.IsNaN(time):
+			o.unread++
+			continue
+		case time < before:
+			if o.backwards++; o.backwards == 1 {
+				o.firstLine = rows.Line(row)
+			}
+			o.steps++
+		case time > before:
+			o.steps++
+		}
+		o.latest[sequence] = time
+	}
+}
+
+// disorder describes the rows that are out of order under the spelling that fits best.
+func disorder(orders []*timeOrder, unit, column string, hasSequences bool) string {
+	var best *timeOrder
+	for _, o := range orders {
+		if best == nil || o.unread < best.unread || o.unread == best.unread && o.backwards < best.backwards {
+			best = o
+		}
+	}
+	if best == nil || best.backwards == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("rows are out of time order: %q goes back at %s %d", column, unit, best.firstLine)
+	switch {
+	case best.backwards == best.steps && best.steps > 1:
+		return text + " and all the way down; rows are read in the file's order, so put the oldest first"
+	case hasSequences:
+		return text + "; rows are read in the file's order, so sort them"
+	}
+	return text + "; rows are read in the file's order, so sort them, or pass --sequence if the file holds several series"
+}
