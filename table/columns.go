@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
-	maxColumns = 100_000
+	maxColumns = 10_000
 	none       = -1 // in place of a column's index
 )
 
@@ -25,8 +27,10 @@ type plan struct {
 	clock                 int // the time column, given or guessed, whose order is checked
 }
 
-// fold makes names equal that differ in letter case or spacing.
-func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+// fold makes names equal that differ in letter case, spacing or Unicode form.
+func fold(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+}
 
 func numberedName(index int) string { return "column" + strconv.Itoa(index+1) }
 

@@ -125,6 +125,9 @@ func (r *Reader) finish(b *batch) (*Rows, error) {
 		b.fail(row, none, err)
 	}
 	if f := b.fault; f.err != nil {
+		if r.count+f.row == 0 && r.source.unit == "line" && b.block.isWords(0, p.observed) {
+			f.err = fmt.Errorf("%w; if this row holds names or units, remove it, or see --skip and --header", f.err)
+		}
 		b.err = &Error{Line: rows.Line(f.row), Column: p.name(f.column), Err: f.err}
 		rows.truncate(f.row, len(p.observed))
 	}

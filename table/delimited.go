@@ -109,8 +109,10 @@ func filled(cells []span) int {
 	return n
 }
 
-// isFence recognises the line around a table that was copied from Markdown.
-func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
+// fence starts the lines around a table that was copied from Markdown.
+const fence = "```"
+
+func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte(fence)) }
 
 func count(n int, noun string) string {
 	if n == 1 {

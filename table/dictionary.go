@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Missing is the code of a missing symbol or label.
@@ -74,7 +76,7 @@ func (d *dictionary) symbol(word string) (int32, error) {
 	if code, known := d.codes[word]; known {
 		return code, nil
 	}
-	plain := strings.TrimSpace(word)
+	plain := norm.NFC.String(strings.TrimSpace(word))
 	// pandas writes 3 as 3.0 in a column that has a missing value.
 	if whole, cut := strings.CutSuffix(plain, ".0"); cut && whole != "" && strings.Trim(whole, "-0123456789") == "" {
 		plain = whole
@@ -91,9 +93,25 @@ func (d *dictionary) symbol(word string) (int32, error) {
 	return d.add(plain), nil
 }
 
+// lookalikes returns two words that may be one word typed in two ways, or nil.
+func (d *dictionary) lookalikes() []string {
+	if d.closed {
+		return nil
+	}
+	seen := map[string]string{}
+	for _, word := range d.words {
+		key := strings.TrimSuffix(fold(word), ".")
+		if other, found := seen[key]; found {
+			return []string{other, word}
+		}
+		seen[key] = word
+	}
+	return nil
+}
+
 // sequence returns the code of a sequence's name.
 func (d *dictionary) sequence(word string) (int32, error) {
-	if word = strings.TrimSpace(word); word == "" {
+	if word = norm.NFC.String(strings.TrimSpace(word)); word == "" {
 		return 0, errNoSequence
 	}
 	return d.add(word), nil

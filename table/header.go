@@ -11,12 +11,14 @@ type top struct {
 	records []record
 	want    *hints
 	width   int
+	single  bool   // only the first column holds anything, so a title looks like any row
 	valued  []bool // whether a column holds values, so that other text in it stands out
 }
 
 func newTop(records []record, want *hints) *top {
 	t := &top{records: records, want: want}
 	t.width, _ = usualWidth(records)
+	t.single = !slices.ContainsFunc(records, func(r record) bool { return len(r.cells) == t.width && filledCells(r) > 1 })
 	t.valued = make([]bool, t.width)
 	for i := range min(t.width, maxColumns) {
 		lead := 0
@@ -83,7 +85,7 @@ func (t *top) headerAbove(data int, d delimiter) int {
 		if d == spaces && len(r.cells) != t.width && r.text[0] != '"' {
 			return false
 		}
-		return values == 0 && words > 0 && (t.width == 1 || filledCells(r) > 1)
+		return values == 0 && words > 0 && (t.single || filledCells(r) > 1)
 	}
 	for i := data - 1; i >= 0; i-- {
 		if !isNames(t.records[i]) {
@@ -148,13 +150,13 @@ func (t *top) findHeaderOfText() (header, data int) {
 	for header+1 < len(t.records) {
 		r, next := t.records[header], t.records[header+1]
 		setApart := next.line > r.line+1 && !t.recurs(header) && !t.recurs(header+1)
-		if t.width == 1 && !setApart || t.width > 1 && len(r.cells) >= t.width && filledCells(r) > 1 {
+		if t.single && !setApart || !t.single && len(r.cells) >= t.width && filledCells(r) > 1 {
 			break
 		}
 		header++
 	}
 	r := t.records[header]
-	if t.recurs(header) || len(t.records) == 1 && !t.isComplete(r) || t.width == 1 && isMissingSymbol(r.cells[0]) {
+	if t.recurs(header) || len(t.records) == 1 && !t.isComplete(r) || t.single && isMissingSymbol(r.cells[0]) {
 		return -1, header
 	}
 	return header, header + 1
@@ -175,7 +177,7 @@ func (t *top) recurs(index int) bool {
 // isDoubtful reports whether a header might be data, because nothing sets it apart from the rows.
 func (t *top) isDoubtful(header record) bool {
 	_, words := t.tally(header)
-	return len(t.records) > 1 && (words == 0 || t.width == 1 && len(t.want.symbols) > 0)
+	return len(t.records) > 1 && (words == 0 || t.single && len(t.want.symbols) > 0)
 }
 
 // isSeries reports whether the only row of a file is many observations and not one.

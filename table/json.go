@@ -19,6 +19,21 @@ type jsonLines struct {
 	columns map[string]int // by folded key, and by each spelling in the first chunk
 }
 
+// findJSON reports whether some lines are JSON, and how many bytes of remarks come first.
+func findJSON(head []byte) (remarks int, found bool) {
+	for line := range bytes.Lines(head) {
+		if !isRemark(string(bytes.TrimSpace(line))) {
+			return remarks, looksLikeJSON(head[remarks:])
+		}
+		remarks += len(line)
+	}
+	return 0, false
+}
+
+func isRemark(line string) bool {
+	return line == "" || line[0] == '#' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, fence)
+}
+
 func looksLikeJSON(head []byte) bool {
 	head = bytes.TrimSpace(head)
 	rest := bytes.TrimSpace(head[1:])
@@ -119,7 +134,7 @@ func (j *jsonLines) decode(b *Block, chunk []byte, line int, wanted []bool) erro
 	line--
 	for text := range strings.Lines(string(chunk)) {
 		line++
-		if text = strings.TrimSpace(text); text == "" {
+		if text = strings.TrimSpace(text); isRemark(text) {
 			continue
 		}
 		row, valid := parseJSON(text)

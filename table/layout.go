@@ -50,7 +50,8 @@ func isValue(cell []byte) bool { return isNumber(cell) || isDate(cell) }
 
 // isNamedIn reports whether a record holds the name of a wanted column.
 func (h *hints) isNamedIn(r record) bool {
-	return slices.ContainsFunc(r.cells, func(cell []byte) bool { return h.names[fold(string(cell))] }) &&
+	return len(h.names) > 0 &&
+		slices.ContainsFunc(r.cells, func(cell []byte) bool { return h.names[fold(string(cell))] }) &&
 		slices.ContainsFunc(r.cells, func(cell []byte) bool { return !h.isValue(cell) })
 }
 

@@ -31,43 +31,6 @@ func (d Decimal) name() string {
 	return "point"
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-// parsePlain reads a finite decimal number with no thousands marks, correctly rounded.
-func parsePlain(cell []byte, mark Decimal) (float64, bool) {
-	i, sign := 0, 1.0
-	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
-		i, sign = 1, float64(','-int(cell[0])) // the comma lies between the two signs
-	}
-	var mantissa uint64
-	start, decimals := i, 0
-	for ; i < len(cell) && isDigit(cell[i]); i++ {
-		mantissa = mantissa*10 + uint64(cell[i]-'0')
-	}
-	digits := i - start
-	if i < len(cell) && cell[i] == byte(mark) {
-		i++
-		for start = i; i < len(cell) && isDigit(cell[i]); i++ {
-			mantissa = mantissa*10 + uint64(cell[i]-'0')
-		}
-		decimals = i - start
-		digits += decimals
-	}
-	switch {
-	case digits == 0 || i < len(cell) && cell[i]|0x20 != 'e':
-		return 0, false
-	case i == len(cell) && digits < len(powersOfTen) && mantissa <= 1<<53:
-		// Both numbers are exact, so their quotient is rounded once (Clinger, 1990).
-		return sign * float64(int64(mantissa)) / powersOfTen[decimals], true
-	case mark == DecimalComma:
-		cell = bytes.Replace(cell, []byte{','}, []byte{'.'}, 1)
-	}
-	x, err := strconv.ParseFloat(string(cell), 64)
-	return x, err == nil
-}
-
 // parseNumber also reads thousands marks, full-width digits and the typographic minus.
 // With GuessDecimal it reads only numbers that have neither a point nor a comma.
 func parseNumber(cell []byte, mark Decimal) (float64, bool) {

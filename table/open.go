@@ -130,7 +130,8 @@ func openText(text io.Reader, o *Options, note func(string)) (origin, error) {
 	if err := checkText(lines.head(), lines.line); err != nil {
 		return origin{}, err
 	}
-	if looksLikeJSON(lines.head()) {
+	if remarks, found := findJSON(lines.head()); found {
+		lines.take(remarks)
 		return openJSON(lines)
 	}
 	return openDelimited(lines, o, note)

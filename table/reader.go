@@ -188,6 +188,11 @@ func (r *Reader) end(err error) {
 		if err = r.checkLengthsUsed(); r.count == 0 {
 			err = errNoRows
 		}
+		for _, d := range []*dictionary{r.symbols, r.labels} {
+			if pair := d.lookalikes(); pair != nil {
+				r.note(fmt.Sprintf("took %s and %s for different values; spell them alike if they are one", excerpt(pair[0]), excerpt(pair[1])))
+			}
+		}
 	}
 	if r.err = io.EOF; err != nil {
 		r.err = r.locate(err)

@@ -156,6 +156,10 @@ func TestGuesses(t *testing.T) {
 		{file: "13 14 8\n", options: table.Options{Want: table.Shape{Kind: table.Numbers, Width: 3}}, want: "13:14:8"},
 		{file: "a b a\n", options: alphabet("a", "b"), want: "a b a"},
 		{file: "action\nadd item\nview item\nadd item\nNone\nNA\n", want: "add item view item add item None ?", note: "--header no"},
+		{file: "x,\nup,\nUp,\n", want: "up Up", note: `"up" and "Up" for different values`},
+		{file: "é\ne\u0301\né\n", want: "é é é"},
+		{file: "x,\n1,\n5,\n", want: "1 5"},
+		{file: "```json\n// x\n{\"x\":1}\n```\n", want: "1"},
 		{file: "a\nb\na\n", want: "a b a"},
 		{file: "x\nNA\nb\n", options: alphabet("NA", "b"), want: "NA b", note: "--header no"},
 		{file: "1.0\nNA\n0\n", options: alphabet("0", "1"), want: "1 ? 0"},
@@ -371,7 +375,10 @@ func TestNumbersAreCorrectlyRounded(t *testing.T) {
 	var file strings.Builder
 	var want []float64
 	for range 20_000 {
-		text := fmt.Sprintf("%.*f", random.IntN(22), random.NormFloat64()*math.Pow(10, float64(random.IntN(24)-4)))
+		text := fmt.Sprintf([]string{"%.*f", "%.*e"}[random.IntN(2)], random.IntN(22), random.NormFloat64()*math.Pow(10, float64(random.IntN(36)-14)))
+		if random.IntN(10) == 0 {
+			text = fmt.Sprint(1<<53+2*random.Int64N(1<<20)+1, []string{"", ".0", ".001"}[random.IntN(3)]) // at or near a tie
+		}
 		var x float64
 		must(fmt.Sscan(text, &x))
 		want = append(want, x)

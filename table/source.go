@@ -3,6 +3,7 @@ package table
 import (
 	"io"
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 )
@@ -65,6 +66,11 @@ func (b *Block) drop(rows []int) {
 		kept++
 	}
 	b.Rows, b.lines = kept, lines
+}
+
+// isWords reports whether a row has no number or date in some columns.
+func (b *Block) isWords(row int, columns []int) bool {
+	return !slices.ContainsFunc(columns, func(i int) bool { return isValue(b.Columns[i].at(row, nil)) })
 }
 
 // Cells is one column of a block: numbers, with NaN for a missing one, or else text.
