@@ -42,7 +42,7 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		}
 	}
 	if !p.unnamed && names[0] == "" && len(names) > 1 && p.profiles[0].role != roleTime {
-		p.profiles[0].role = roleCounter // as pandas and R write their index
+		p.profiles[0].role, p.profiles[0].evident = roleCounter, true // as pandas and R write their index
 	}
 	var errs [3]error
 	p.sequence, errs[0] = p.pick(o.Sequence)
@@ -139,7 +139,7 @@ func (p *plan) chooseObserved(o *Options, given []string, note func(string)) err
 		width = 1
 	}
 	if p.unnamed && len(free) == width {
-		p.observed = free
+		p.takeDespiteLooks(free, note)
 		return nil
 	}
 	for _, name := range o.Want.Names {
@@ -157,30 +157,24 @@ func (p *plan) chooseObserved(o *Options, given []string, note func(string)) err
 
 // guessObserved takes the columns of numbers, or else of text, and says which it left out.
 func (p *plan) guessObserved(free []int, width int, want Shape, note func(string)) error {
-	preferred := []role{roleNumbers, roleText, roleState}
+	where := func(keep func(profile) bool) []int {
+		return slices.DeleteFunc(slices.Clone(free), func(i int) bool { return !keep(p.profiles[i]) })
+	}
+	numbers := where(func(c profile) bool { return c.role == roleNumbers })
+	text := where(func(c profile) bool { return c.role == roleText })
+	if p.observed = numbers; len(numbers) == 0 || len(text) > 0 && want.Kind == Symbols && !areNumbers(want.Symbols) {
+		p.observed = text
+	}
+	// Observations can look like a count for a while, or start with missing values.
+	possible := where(func(c profile) bool { return !c.evident })
 	switch {
-	case want.Kind == Symbols && !areNumbers(want.Symbols):
-		preferred = []role{roleText, roleNumbers, roleState}
-	case want.Kind == Numbers:
-		preferred = []role{roleNumbers, roleText}
-	}
-	p.observed = nil
-	for _, r := range preferred {
-		if len(p.observed) > 0 {
-			break
-		}
-		// Where the width is known, a column that starts with missing values may make it up.
-		for _, withEmpty := range []bool{false, true} {
-			if len(p.observed) < width || !withEmpty {
-				p.observed = slices.DeleteFunc(slices.Clone(free), func(i int) bool {
-					return p.profiles[i].role != r && (!withEmpty || p.profiles[i].role != roleEmpty)
-				})
-			}
-		}
-	}
-	if len(p.names) == 1 && len(free) == 1 && len(p.observed) == 0 && (p.unnamed || !isRising(p.profiles[0])) {
-		note(fmt.Sprintf("took the only column, %q, for the observations, though it looks like %s", p.names[0], p.profiles[0].role))
-		p.observed = free
+	case len(p.observed) < width && len(possible) == width:
+		p.takeDespiteLooks(possible, note)
+	case len(p.observed) > 0:
+	case len(p.names) == 1 && (len(possible) == 1 || !isRising(p.profiles[0])):
+		p.takeDespiteLooks(free, note)
+	case want.Kind != Numbers:
+		p.observed = where(func(c profile) bool { return c.role == roleState })
 	}
 	var left []string
 	for _, i := range free {
@@ -195,6 +189,15 @@ func (p *plan) guessObserved(free []int, width int, want Shape, note func(string
 		note(fmt.Sprintf("left out %s; --columns picks the observations", strings.Join(left, ", ")))
 	}
 	return nil
+}
+
+func (p *plan) takeDespiteLooks(columns []int, note func(string)) {
+	p.observed = columns
+	for _, i := range columns {
+		if r := p.profiles[i].role; r == roleTime || r == roleCounter || r == roleID {
+			note(fmt.Sprintf("took %q for observations, having no other column, though it looks like %s", p.names[i], r))
+		}
+	}
 }
 
 func areNumbers(symbols []string) bool {

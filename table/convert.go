@@ -129,7 +129,7 @@ func (r *Reader) finish(b *batch) (*Rows, error) {
 			f.err = fmt.Errorf("%w; if this row holds names or units, remove it, or see --skip and --header", f.err)
 		}
 		b.err = &Error{Line: rows.Line(f.row), Column: p.name(f.column), Err: f.err}
-		rows.truncate(f.row, len(p.observed))
+		rows = rows.Slice(0, f.row)
 	}
 	for i, times := range b.times {
 		r.orders[i].check(times[:rows.Len], rows)

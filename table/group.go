@@ -11,47 +11,40 @@ type Groups struct {
 
 // Group finds the sequences of some rows, which may be interleaved.
 func (r *Rows) Group() Groups {
-	if r.Sequence == nil {
-		return Groups{Sequences: []int32{0}, Lengths: []int{r.Len}}
-	}
 	var g Groups
-	index := map[int32]int{}
-	interleaved := false
-	r.eachRun(func(sequence int32, start, end int) {
-		i, seen := index[sequence]
-		if !seen {
-			i, index[sequence] = len(g.Lengths), len(g.Lengths)
-			g.Sequences, g.Lengths = append(g.Sequences, sequence), append(g.Lengths, 0)
+	// Sequences are numbered as they appear, so while the numbers rise, each is new.
+	for start, end := range r.Runs() {
+		if start > 0 && r.Sequence[start] < r.Sequence[start-1] {
+			return r.groupInterleaved()
 		}
-		interleaved = interleaved || seen
+		g.Sequences, g.Lengths = append(g.Sequences, r.SequenceOf(start)), append(g.Lengths, end-start)
+	}
+	return g
+}
+
+func (r *Rows) groupInterleaved() Groups {
+	g := Groups{order: make([]int, r.Len)}
+	index := map[int32]int{}
+	for start, end := range r.Runs() {
+		i, seen := index[r.Sequence[start]]
+		if !seen {
+			i, index[r.Sequence[start]] = len(g.Lengths), len(g.Lengths)
+			g.Sequences, g.Lengths = append(g.Sequences, r.Sequence[start]), append(g.Lengths, 0)
+		}
 		g.Lengths[i] += end - start
-	})
-	if !interleaved {
-		return g
 	}
 	next := make([]int, len(g.Lengths))
 	for i := 1; i < len(next); i++ {
 		next[i] = next[i-1] + g.Lengths[i-1]
 	}
-	g.order = make([]int, r.Len)
-	r.eachRun(func(sequence int32, start, end int) {
-		place := &next[index[sequence]]
+	for start, end := range r.Runs() {
+		place := &next[index[r.Sequence[start]]]
 		for row := start; row < end; row++ {
 			g.order[*place] = row
 			*place++
 		}
-	})
-	return g
-}
-
-func (r *Rows) eachRun(visit func(sequence int32, start, end int)) {
-	start := 0
-	for row := 1; row <= r.Len; row++ {
-		if row == r.Len || r.Sequence[row] != r.Sequence[start] {
-			visit(r.Sequence[start], start, row)
-			start = row
-		}
 	}
+	return g
 }
 
 // Row returns the row that is at a place in the grouped order.

@@ -48,10 +48,7 @@ func (o *timeOrder) times(cells *Cells, rows int) []float64 {
 
 func (o *timeOrder) check(times []float64, rows *Rows) {
 	for row, time := range times {
-		sequence := 0
-		if rows.Sequence != nil {
-			sequence = int(rows.Sequence[row])
-		}
+		sequence := int(rows.SequenceOf(row))
 		for sequence >= len(o.latest) {
 			o.latest = append(o.latest, math.NaN())
 		}

@@ -165,7 +165,10 @@ func TestGuesses(t *testing.T) {
 		{file: "1.0\nNA\n0\n", options: alphabet("0", "1"), want: "1 ? 0"},
 		{file: "n,x\n1,5\n2,3\n3,9\n4,1\n", want: "5 3 9 1", note: `"n" (row numbers)`},
 		{file: "userId,x\n7,5\n7,3\n9,9\n", want: "5 3 9", note: `--sequence "userId"`},
-		{file: "time\n0.3\n0.1\n0.5\n", want: "0.3 0.1 0.5", note: "only column"},
+		{file: "time\n0.3\n0.1\n0.5\n", want: "0.3 0.1 0.5", note: "looks like a time"},
+		{file: "x\n1\n2\n3\n4\n", want: "1 2 3 4", note: "looks like row numbers"},
+		{file: "state,x\n5,NA\n", options: one, want: "NaN"},
+		{file: "state,symbol\n0,0\n1,1\n1,2\n1,3\n", options: alphabet("0", "1", "2", "3"), want: "0 1 2 3", note: "looks like row numbers"},
 		{file: "id,x\nb,1\na,2\nb,3\n", options: table.Options{Sequence: "ID"}, want: "b/1 a/2 b/3"},
 		{file: "sequence,state,x\n0,1,5\n1,0,3\n", options: one, want: "0/5 1/3"},
 		{file: "1\n5\n3\n", options: table.Options{Lengths: []int{2, 1}}, want: "0/1 0/5 1/3"},
@@ -425,5 +428,13 @@ func TestSortCodes(t *testing.T) {
 		if got := fmt.Sprint(table.SortCodes(codes, strings.Fields(words)), codes); got != want {
 			t.Errorf("%s: got %s, want %s", words, got, want)
 		}
+	}
+}
+
+func TestSliceKeepsTimesAndLines(t *testing.T) {
+	r := must(table.NewReader(strings.NewReader("t,x\n1,5\n\n22,3\n333,8\n"), "f", table.Options{Time: "t"}))
+	last := must(r.ReadAll()).Slice(1, 3).Slice(1, 2)
+	if got := fmt.Sprintln(last.Len, last.Values, string(last.Time.At(0)), last.Line(0)); got != "1 [8] 333 5\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -34,6 +34,7 @@ const (
 // profile is what the first rows of a column hold.
 type profile struct {
 	role    role
+	evident bool      // the role is from its name, or it holds dates
 	text    bool      // most of its cells are not numbers
 	numbers []float64 // NaN where a cell is none
 }
@@ -77,9 +78,9 @@ func newProfile(cells *Cells, rows int, name string) profile {
 	named, isNamed := roleByName(name)
 	switch {
 	case p.text && 2*dates > min(words, datesTried):
-		p.role = roleTime
+		p.role, p.evident = roleTime, true
 	case isNamed:
-		p.role = named
+		p.role, p.evident = named, true
 	case numbers+words == 0:
 		p.role = roleEmpty
 	case p.text:

@@ -1,5 +1,7 @@
 package table
 
+import "iter"
+
 // Rows is a run of observations in the order of the file.
 type Rows struct {
 	Len      int
@@ -10,31 +12,67 @@ type Rows struct {
 	Time     Text      // as it was spelled; empty without Options.Time
 
 	lines lineIndex
+	first int // the place of row 0 in lines
 }
 
 // Line returns the line of the file that a row starts on, from 1.
 // In a format without lines it is the row's number.
-func (r *Rows) Line(row int) int { return r.lines.at(row) }
+func (r *Rows) Line(row int) int { return r.lines.at(r.first + row) }
 
-func (r *Rows) truncate(rows, width int) {
-	r.Len = min(r.Len, rows)
-	r.Values = r.Values[:min(len(r.Values), rows*width)]
-	r.Symbols = r.Symbols[:min(len(r.Symbols), rows)]
-	r.Sequence = r.Sequence[:min(len(r.Sequence), rows)]
-	r.Label = r.Label[:min(len(r.Label), rows)]
-	r.Time.ends = r.Time.ends[:min(len(r.Time.ends), rows)]
+// Slice returns the rows from start up to end. They share r's memory.
+func (r *Rows) Slice(start, end int) *Rows {
+	s := &Rows{
+		Len: end - start, lines: r.lines, first: r.first + start,
+		Values: part(r.Values, r.Len, start, end), Symbols: part(r.Symbols, r.Len, start, end),
+		Sequence: part(r.Sequence, r.Len, start, end), Label: part(r.Label, r.Len, start, end),
+		Time: Text{bytes: r.Time.bytes, start: r.Time.start, ends: part(r.Time.ends, r.Len, start, end)},
+	}
+	if start > 0 && r.Time.ends != nil {
+		s.Time.start = r.Time.ends[start-1]
+	}
+	return s
+}
+
+func part[T any](values []T, rows, start, end int) []T {
+	width := len(values) / max(rows, 1)
+	return values[start*width : end*width]
+}
+
+// Runs yields the start and the end of each stretch of rows that belong to one sequence.
+func (r *Rows) Runs() iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start := 0
+		for row, sequence := range r.Sequence {
+			if sequence != r.Sequence[start] {
+				if !yield(start, row) {
+					return
+				}
+				start = row
+			}
+		}
+		yield(start, r.Len)
+	}
+}
+
+// SequenceOf returns a row's sequence, which is 0 if the table has only one.
+func (r *Rows) SequenceOf(row int) int32 {
+	if r.Sequence == nil {
+		return 0
+	}
+	return r.Sequence[row]
 }
 
 // Text is a column of strings in one buffer.
 type Text struct {
 	bytes []byte
+	start int
 	ends  []int
 }
 
 // At returns a row's text, which must not be changed.
 func (t Text) At(row int) []byte {
 	if row == 0 {
-		return t.bytes[:t.ends[0]]
+		return t.bytes[t.start:t.ends[0]]
 	}
 	return t.bytes[t.ends[row-1]:t.ends[row]]
 }
