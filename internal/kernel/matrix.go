@@ -9,10 +9,13 @@ type Matrix struct {
 // Row returns row i.
 func (m Matrix) Row(i int) []float64 { return m.Values[i*m.Stride:][:m.Cols] }
 
+// Stride is the stride that Resize gives so many columns. An odd number of cache lines per row
+// keeps the rows in different cache sets.
+func Stride(cols int) int { return cols | Width }
+
 // Resize gives m a new shape, reusing its memory where it can. The contents are undefined.
 func (m *Matrix) Resize(rows, cols int) {
-	// An odd number of cache lines per row keeps the rows in different cache sets.
-	stride := cols | Width
+	stride := Stride(cols)
 	if rows*stride > len(m.Values) {
 		m.Values = make([]float64, rows*stride)
 	}

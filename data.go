@@ -1,0 +1,183 @@
+package hmm
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/valid"
+)
+
+// Missing is the symbol of a missing observation. Among numbers, NaN is.
+const Missing = -1
+
+// MaxRows is the most rows that one Data holds.
+const MaxRows = math.MaxInt32 - 1<<20
+
+// Data is one or more sequences of observations, end to end. It is checked once, when it is
+// made, and shares the caller's slice, which must not change while the Data is in use.
+type Data struct {
+	symbols []int32
+	values  []float64
+	columns int
+	ends    []int
+
+	// Enough to tell, without another pass, whether a model can take the data.
+	incomplete bool
+	alphabet   int    // the largest symbol plus one
+	counts     []bool // per column: whether it holds only whole numbers from 0
+}
+
+// Numbers makes Data of rows of so many columns each. Lengths gives the rows of each sequence;
+// without it there is one sequence.
+func Numbers(values []float64, columns int, lengths ...int) (*Data, error) {
+	if columns < 1 || len(values)%columns != 0 {
+		return nil, fmt.Errorf("%d values do not make rows of %d columns", len(values), columns)
+	}
+	d := &Data{values: values, columns: columns, counts: slices.Repeat([]bool{true}, columns)}
+	if err := d.divide(len(values)/columns, lengths); err != nil {
+		return nil, err
+	}
+	for row := range d.Rows() {
+		for c, x := range values[row*columns:][:columns] {
+			switch {
+			case math.Abs(x) <= valid.Largest:
+				d.counts[c] = d.counts[c] && isCount(x)
+			case math.IsNaN(x):
+				d.incomplete = true
+			default:
+				return nil, d.errorAt(row, c, checkValue(x, emit.Real))
+			}
+		}
+	}
+	return d, nil
+}
+
+// Symbols makes Data of indexes into an alphabet. Lengths is as for [Numbers].
+func Symbols(symbols []int32, lengths ...int) (*Data, error) {
+	d := &Data{symbols: symbols, columns: 1}
+	if err := d.divide(len(symbols), lengths); err != nil {
+		return nil, err
+	}
+	for row, symbol := range symbols {
+		if symbol < Missing || symbol == math.MaxInt32 {
+			return nil, d.errorAt(row, 0, fmt.Errorf("%d is not a symbol: they count from 0", symbol))
+		}
+		d.alphabet = max(d.alphabet, int(symbol)+1)
+	}
+	return d, nil
+}
+
+func (d *Data) divide(rows int, lengths []int) error {
+	switch {
+	case rows == 0:
+		return errors.New("there are no observations")
+	case rows > MaxRows:
+		return fmt.Errorf("%d rows are more than the limit of %d", rows, MaxRows)
+	case len(lengths) == 0:
+		lengths = []int{rows}
+	}
+	d.ends = make([]int, len(lengths))
+	end := 0
+	for i, length := range lengths {
+		if length < 1 {
+			return fmt.Errorf("sequence %d has length %d; it needs at least one observation", i, length)
+		}
+		if length > rows-end {
+			return fmt.Errorf("the lengths add up to more than the %d rows", rows)
+		}
+		end += length
+		d.ends[i] = end
+	}
+	if end != rows {
+		return fmt.Errorf("the lengths add up to %d, but there are %d rows", end, rows)
+	}
+	return nil
+}
+
+// Rows is the number of observations in all sequences.
+func (d *Data) Rows() int { return d.ends[len(d.ends)-1] }
+
+// Sequences is the number of sequences.
+func (d *Data) Sequences() int { return len(d.ends) }
+
+// Bounds gives the rows of a sequence: from the first, up to but not including the second.
+func (d *Data) Bounds(sequence int) (from, to int) {
+	if sequence > 0 {
+		from = d.ends[sequence-1]
+	}
+	return from, d.ends[sequence]
+}
+
+func (d *Data) sequenceOf(row int) int {
+	sequence, _ := slices.BinarySearch(d.ends, row+1)
+	return sequence
+}
+
+// value gives a symbol as a number.
+func (d *Data) value(row, column int) float64 {
+	switch {
+	case d.symbols == nil:
+		return d.values[row*d.columns+column]
+	case d.symbols[row] == Missing:
+		return math.NaN()
+	}
+	return float64(d.symbols[row])
+}
+
+func isCount(x float64) bool { return x >= 0 && x == math.Trunc(x) }
+
+func checkValue(x float64, domain emit.Domain) error {
+	switch {
+	case math.IsNaN(x):
+		return nil
+	case math.Abs(x) > valid.Largest:
+		return fmt.Errorf("%v is too large: observations lie between -1e150 and 1e150", x)
+	case domain == emit.Count && !isCount(x):
+		return fmt.Errorf("%v is not a count: the model takes whole numbers from 0", x)
+	}
+	return nil
+}
+
+func checkShape(in emit.Input, symbols bool, columns int) error {
+	switch wantsSymbols := in.Columns[0] == emit.Symbol; {
+	case wantsSymbols && !symbols:
+		return errors.New("the model takes symbols, but the data is numbers")
+	case symbols && !wantsSymbols:
+		return errors.New("the model takes numbers, but the data is symbols")
+	case columns != len(in.Columns):
+		return fmt.Errorf("the model takes %d columns, but the data has %d", len(in.Columns), columns)
+	}
+	return nil
+}
+
+func unknownSymbol(symbol int32, alphabet int) error {
+	return fmt.Errorf("symbol %d is unknown: the model has %d symbols, from 0", symbol, alphabet)
+}
+
+// suits tells why a family cannot take the data, if it cannot.
+func (d *Data) suits(in emit.Input) error {
+	if d == nil || d.ends == nil {
+		return errNoData
+	}
+	if err := checkShape(in, d.symbols != nil, d.columns); err != nil {
+		return err
+	}
+	if in.Symbols > 0 && d.alphabet > in.Symbols {
+		row := slices.IndexFunc(d.symbols, func(s int32) bool { return int(s) >= in.Symbols })
+		return d.errorAt(row, 0, unknownSymbol(d.symbols[row], in.Symbols))
+	}
+	for c, domain := range in.Columns {
+		if domain != emit.Count || d.counts[c] {
+			continue
+		}
+		for row := range d.Rows() {
+			if err := checkValue(d.value(row, c), domain); err != nil {
+				return d.errorAt(row, c, err)
+			}
+		}
+	}
+	return nil
+}

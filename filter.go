@@ -1,0 +1,119 @@
+package hmm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gohmm/hmm/internal/trellis"
+)
+
+// Filter follows one sequence as it arrives, in constant memory. What it reports depends only
+// on the observations so far. It is for one goroutine at a time.
+type Filter struct {
+	model  *Model
+	stream *trellis.Stream
+	steps  int
+	row    Data           // the observation being taken in
+	source trellis.Source // of row
+	past   []float64      // the observations that the next depends on, latest first
+}
+
+// NewFilter returns a Filter at the start of a sequence.
+func (m *Model) NewFilter() *Filter {
+	f := &Filter{model: m, stream: trellis.NewStream(m.chain), row: Data{columns: m.size.Columns}}
+	if m.input.Symbols > 0 {
+		f.row.symbols = make([]int32, 1)
+	} else {
+		f.row.values = make([]float64, m.size.Columns)
+	}
+	f.past = slices.Repeat([]float64{math.NaN()}, m.input.Lags*m.size.Columns)
+	f.source = m.source(&f.row, f.past)
+	return f
+}
+
+// Reset starts a new sequence.
+func (f *Filter) Reset() {
+	f.stream.Reset()
+	f.steps = 0
+	for i := range f.past {
+		f.past[i] = math.NaN()
+	}
+}
+
+// Steps is the number of observations taken in.
+func (f *Filter) Steps() int { return f.steps }
+
+// LogLik is their log-likelihood.
+func (f *Filter) LogLik() float64 { return f.stream.LogProb() }
+
+// Update takes in the next observation, a number per column, and returns the probability of each
+// state now. The result is valid until the next call. After an error the Filter is unchanged.
+func (f *Filter) Update(x ...float64) ([]float64, error) {
+	if err := checkShape(f.model.input, false, len(x)); err != nil {
+		return nil, err
+	}
+	f.row.incomplete = false
+	for c, value := range x {
+		if err := checkValue(value, f.model.input.Columns[c]); err != nil {
+			return nil, f.errorAt(c, err)
+		}
+		f.row.values[c], f.row.incomplete = value, f.row.incomplete || math.IsNaN(value)
+	}
+	return f.step()
+}
+
+// UpdateSymbol is Update for a model of symbols.
+func (f *Filter) UpdateSymbol(symbol int32) ([]float64, error) {
+	m := f.model
+	if symbol < Missing || int(symbol) >= m.input.Symbols || m.input.Symbols == 0 {
+		if err := checkShape(m.input, true, 1); err != nil {
+			return nil, err
+		}
+		return nil, f.errorAt(0, unknownSymbol(symbol, m.input.Symbols))
+	}
+	if m.table != nil {
+		if belief := f.stream.QuickStep(m.table.Record(symbol)); belief != nil {
+			f.steps++
+			return belief, nil
+		}
+	}
+	f.row.symbols[0] = symbol
+	return f.step()
+}
+
+func (f *Filter) step() ([]float64, error) {
+	belief := f.stream.Step(f.source)
+	if belief == nil {
+		return nil, f.errorAt(-1, ErrImpossible)
+	}
+	f.remember(&f.row, 0)
+	f.steps++
+	return belief, nil
+}
+
+func (f *Filter) remember(d *Data, row int) {
+	if len(f.past) > 0 {
+		copy(f.past[d.columns:], f.past)
+		for c := range d.columns {
+			f.past[c] = d.value(row, c)
+		}
+	}
+}
+
+func (f *Filter) errorAt(column int, cause error) error {
+	return &DataError{Step: f.steps, Row: f.steps, Column: column, Err: cause}
+}
+
+// Advance takes in all rows of d as the next observations, at the speed of [Model.Score].
+// If they are impossible, LogLik becomes -Inf. An error gives its place within d.
+func (f *Filter) Advance(d *Data, options ...Option) error {
+	if err := d.suits(f.model.input); err != nil {
+		return err
+	}
+	f.stream.Advance(f.model.source(d, f.past), 0, 0, d.Rows(), workers(options))
+	for row := max(d.Rows()-f.model.input.Lags, 0); row < d.Rows(); row++ {
+		f.remember(d, row)
+	}
+	f.steps += d.Rows()
+	return nil
+}

@@ -1,0 +1,172 @@
+package hmm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/trellis"
+	"github.com/gohmm/hmm/internal/valid"
+)
+
+// Params is everything that defines a model.
+type Params struct {
+	States      []string    // optional names
+	Start       []float64   // the probability of each state at the first step
+	Transitions [][]float64 // a row for each state that is left, a column for each that is entered
+	Edges       []Edge      // instead of Transitions, for a large chain with few of them
+	Columns     []string    // optional names of the observed columns
+	Emission    emit.Family
+}
+
+// Model is a hidden Markov model. It is valid, it never changes, and goroutines may share it.
+type Model struct {
+	names, columns []string
+	start          []float64
+	moves          moves
+	emission       emit.Emission
+
+	// Derived from the above.
+	size  emit.Size
+	input emit.Input
+	chain *trellis.Chain
+	table *trellis.Table // if the emission is a Tabular
+}
+
+// New checks the parameters and copies them into a model. Probabilities that should add up
+// to 1 may miss it by 1e-5, and are then normalised.
+func New(p Params) (*Model, error) {
+	n := len(p.Start)
+	if n == 0 {
+		return nil, errors.New("start is missing or empty")
+	}
+	m := &Model{names: slices.Clone(p.States), columns: slices.Clone(p.Columns), start: slices.Clone(p.Start)}
+	if err := cmp.Or(valid.Row("start", m.start, n, valid.Probability), valid.Normalise("start", m.start), valid.Names("states", m.names, n)); err != nil {
+		return nil, err
+	}
+	var err error
+	if m.moves, err = newMoves(n, p.Transitions, p.Edges); err != nil {
+		return nil, err
+	}
+	if err := m.setEmission(p.Emission); err != nil {
+		return nil, err
+	}
+	m.chain = m.moves.chain(m.start)
+	return m, nil
+}
+
+func (m *Model) setEmission(family emit.Family) (err error) {
+	if family == nil {
+		return errors.New("emission is missing")
+	}
+	if m.emission, err = family.Compile(); err != nil {
+		return fmt.Errorf("emission: %w", err)
+	}
+	m.size = m.emission.Size()
+	if m.size.States != m.States() {
+		return fmt.Errorf("emission has %d states, but start has %d", m.size.States, m.States())
+	}
+	m.input = family.Input(m.size.Columns)
+	if tabular, ok := m.emission.(emit.Tabular); ok {
+		m.table = trellis.NewTable(m.States(), tabular.Table())
+		if want := (m.input.Symbols + 1) * m.States(); len(tabular.Table()) != want || m.size.Statistics != want {
+			return fmt.Errorf("emission: a table of %d symbols must have %d values, and as many statistics", m.input.Symbols, want)
+		}
+	}
+	return valid.Names("columns", m.columns, m.size.Columns)
+}
+
+// Params returns a copy of the parameters.
+func (m *Model) Params() Params { return m.reordered(m.everyState()) }
+
+func (m *Model) everyState() []int {
+	states := make([]int, m.States())
+	for i := range states {
+		states[i] = i
+	}
+	return states
+}
+
+// reordered gives the parameters with state order[i] as state i.
+func (m *Model) reordered(order []int) Params {
+	p := Params{Columns: m.Columns(), Emission: m.emission.Family(order)}
+	for _, i := range order {
+		if p.Start = append(p.Start, m.start[i]); len(m.names) > 0 {
+			p.States = append(p.States, m.names[i])
+		}
+	}
+	if m.moves.listed {
+		p.Edges = m.moves.list(order)
+	} else {
+		p.Transitions = m.moves.matrix(order)
+	}
+	return p
+}
+
+// Sorted returns the same model with its states in the canonical order: by their means,
+// first column first, and then by their variances.
+func (m *Model) Sorted() *Model {
+	sorted, err := New(m.reordered(m.canonicalOrder()))
+	if err != nil {
+		panic("hmm: reordering made a valid emission invalid: " + err.Error())
+	}
+	return sorted
+}
+
+func (m *Model) canonicalOrder() []int {
+	order, keys := m.everyState(), make([][]float64, m.States())
+	for i := range keys {
+		mean, variance := m.Moments(i)
+		keys[i] = slices.Concat(mean, variance)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(keys[a], keys[b]) })
+	return order
+}
+
+// States is the number of states.
+func (m *Model) States() int { return len(m.start) }
+
+// StateNames names the states. Unless the model says otherwise they are "0", "1" and so on.
+func (m *Model) StateNames() []string { return namesOrNumbers(m.names, m.States()) }
+
+// Symbols names the alphabet, as StateNames does the states. It is nil for a model of numbers.
+func (m *Model) Symbols() []string {
+	var names []string
+	if tabular, ok := m.emission.(emit.Tabular); ok {
+		names = tabular.Symbols()
+	}
+	return namesOrNumbers(names, m.input.Symbols)
+}
+
+func namesOrNumbers(names []string, count int) []string {
+	names = slices.Clone(names)
+	for i := len(names); i < count; i++ {
+		names = append(names, strconv.Itoa(i))
+	}
+	return names
+}
+
+// Columns names the observed columns, or is nil.
+func (m *Model) Columns() []string { return slices.Clone(m.columns) }
+
+// Start returns the probability of each state at the first step.
+func (m *Model) Start() []float64 { return slices.Clone(m.start) }
+
+// Transitions returns the whole transition matrix.
+func (m *Model) Transitions() [][]float64 { return m.moves.matrix(m.everyState()) }
+
+// Emission returns the emission parameters.
+func (m *Model) Emission() emit.Family { return m.emission.Family(m.everyState()) }
+
+// Input says what observations the model takes.
+func (m *Model) Input() emit.Input {
+	in := m.input
+	in.Columns = slices.Clone(in.Columns)
+	return in
+}
+
+// Moments gives the mean and variance of each column in a state.
+func (m *Model) Moments(state int) (mean, variance []float64) { return m.emission.Moments(state) }

@@ -1,0 +1,82 @@
+package hmm
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/gohmm/hmm/internal/cluster"
+)
+
+// Sampler draws a sequence from a model, a step at a time. It is for one goroutine at a time.
+type Sampler struct {
+	model        *Model
+	rng          *rand.Rand
+	state        int // -1 before the first step
+	values, past []float64
+}
+
+// newRand gives independent generators for the streams of one seed.
+func newRand(seed uint64, stream int) *rand.Rand {
+	const golden = 0x9e3779b97f4a7c15 // spreads small seeds over all bits
+	return rand.New(rand.NewPCG((seed+1)*golden, uint64(stream+1)*golden))
+}
+
+// NewSampler returns a Sampler at the start of a sequence. The same seed gives the same draws.
+func (m *Model) NewSampler(seed uint64) *Sampler {
+	columns := m.size.Columns
+	s := &Sampler{model: m, rng: newRand(seed, 0), values: make([]float64, columns), past: make([]float64, m.input.Lags*columns)}
+	s.Reset()
+	return s
+}
+
+// Reset starts a new sequence, with new draws.
+func (s *Sampler) Reset() {
+	s.state = -1
+	for i := range s.past {
+		s.past[i] = math.NaN()
+	}
+}
+
+// Next draws a state and its observation: a symbol, or else numbers that are valid until
+// the next call.
+func (s *Sampler) Next() (state int, symbol int32, values []float64) {
+	m := s.model
+	if s.state < 0 {
+		s.state = cluster.Draw(m.start, s.rng)
+	} else {
+		move := cluster.Draw(m.moves.row(m.moves.probabilities, s.state), s.rng)
+		s.state = int(m.moves.targets[m.moves.firsts[s.state]+move])
+	}
+	m.emission.Sample(s.values, s.past, s.state, s.rng)
+	if len(s.past) > 0 {
+		copy(s.past[len(s.values):], s.past)
+		copy(s.past, s.values)
+	}
+	if m.input.Symbols > 0 {
+		return s.state, int32(s.values[0]), nil
+	}
+	return s.state, Missing, s.values
+}
+
+// Sample draws sequences of the given lengths, and returns them with their states.
+func (m *Model) Sample(seed uint64, lengths ...int) (*Data, []int32, error) {
+	var states, symbols []int32
+	var values []float64
+	s := m.NewSampler(seed)
+	for _, length := range lengths {
+		s.Reset()
+		for range length {
+			state, symbol, row := s.Next()
+			if states = append(states, int32(state)); row == nil {
+				symbols = append(symbols, symbol)
+			}
+			values = append(values, row...)
+		}
+	}
+	if m.input.Symbols > 0 {
+		d, err := Symbols(symbols, lengths...)
+		return d, states, err
+	}
+	d, err := Numbers(values, m.size.Columns, lengths...)
+	return d, states, err
+}

@@ -1,0 +1,97 @@
+package hmm
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gohmm/hmm/emit"
+)
+
+// The defaults of a [Spec].
+const (
+	DefaultIterations  = 1000
+	DefaultTolerance   = 1e-4
+	DefaultRestarts    = 24
+	DefaultPseudocount = 0.01
+)
+
+// MaxStates is the most states that Fit will find starts for. It does not limit Spec.Init.
+const MaxStates = 4096
+
+// Spec says what model to learn, and how. Only States is needed, or else Init.
+type Spec struct {
+	States int
+	// Emission is the family, with no parameters. The default is emit.Categorical for symbols
+	// and emit.Gaussian for numbers.
+	Emission emit.Family
+	// Columns names the observed columns in the model.
+	Columns []string
+	// Init is a model to go on from, instead of the three above. Its zeros stay zero.
+	Init *Model
+	// Fix is the parts of Init to leave as they are.
+	Fix Parts
+
+	// Iterations limits the updates of each start.
+	Iterations int
+	// Tolerance ends training once an update gains less log-likelihood. new(0.0) never does.
+	Tolerance *float64
+	// Restarts is how many starts to race. With Init they are extra, and the default is none.
+	Restarts int
+	// Pseudocount is added to every count, so that what was not seen is unlikely, not impossible.
+	Pseudocount *float64
+	// Plain asks for textbook maximum likelihood: no pseudocount and no variance floor.
+	Plain bool
+
+	// Seed decides every random choice. The same Seed gives the same model for any Workers.
+	Seed uint64
+	// Workers is the most goroutines to use. The default is one per core.
+	Workers int
+	// Progress, if set, is called after each update, by one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Parts is a set of the parts of a model.
+type Parts uint
+
+// The parts.
+const (
+	Start Parts = 1 << iota
+	Transitions
+	Emission
+)
+
+// Progress is a report on one start.
+type Progress struct {
+	Start, Starts int // Start counts from 0
+	Iteration     int
+	LogLik        float64
+}
+
+func (s *Spec) check() error {
+	negative := func(x *float64) bool { return x != nil && !(*x >= 0 && *x <= math.MaxFloat32) }
+	switch {
+	case s.Init == nil && (s.States < 1 || s.States > MaxStates):
+		return fmt.Errorf("the number of states must be from 1 to %d, not %d", MaxStates, s.States)
+	case s.Init == nil && s.Fix != 0:
+		return errors.New("fixed parts need an initial model to take their values from")
+	case s.Init != nil && s.States != 0 && s.States != s.Init.States():
+		return fmt.Errorf("%d states were asked for, but the initial model has %d", s.States, s.Init.States())
+	case s.Init != nil && s.Emission != nil && s.Emission.Type() != s.Init.Emission().Type():
+		return fmt.Errorf("%s emissions were asked for, but the initial model has %s", s.Emission.Type(), s.Init.Emission().Type())
+	case s.Iterations < 0 || s.Restarts < 0:
+		return errors.New("iterations and restarts cannot be negative")
+	case negative(s.Tolerance) || negative(s.Pseudocount):
+		return errors.New("the tolerance and the pseudocount must be finite and not negative")
+	case s.Plain && s.Pseudocount != nil && *s.Pseudocount > 0:
+		return errors.New("plain maximum likelihood has no pseudocount")
+	}
+	return nil
+}
+
+func valueOr(x *float64, otherwise float64) float64 {
+	if x == nil {
+		return otherwise
+	}
+	return *x
+}
