@@ -70,6 +70,11 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		}
 	}
 	p.noteIDs(head, o, note)
+	for _, i := range p.observed {
+		if p.profiles[i].role == roleEmpty && p.kind == Numbers && !o.Live {
+			note(fmt.Sprintf("%q has no values in its first %s", p.names[i], count(min(head.Rows, profileRows), "row")))
+		}
+	}
 	return p, nil
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	errNoSequence = errors.New("the cell is empty, so the row belongs to no sequence")
+	errNoSequence = errors.New("the cell has no value, so the row belongs to no sequence")
 	errTotals     = errors.New("this looks like a row of totals and not an observation; remove it")
 )
 

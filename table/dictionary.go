@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // Missing is the code of a missing symbol or label.
@@ -111,7 +112,7 @@ func (d *dictionary) lookalikes() []string {
 
 // sequence returns the code of a sequence's name.
 func (d *dictionary) sequence(word string) (int32, error) {
-	if word = norm.NFC.String(strings.TrimSpace(word)); word == "" {
+	if word = norm.NFC.String(width.Fold.String(strings.TrimSpace(word))); word == "" || word == "NaN" {
 		return 0, errNoSequence
 	}
 	return d.add(word), nil

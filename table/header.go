@@ -118,12 +118,13 @@ func (t *top) isTitle(r record) bool {
 		!slices.ContainsFunc(r.cells, t.want.isValue)
 }
 
+// isUnits recognises a row of units in brackets, with dashes or nothing where there is none.
 func isUnits(r record) bool {
-	bracketed := func(cell []byte) bool {
-		return len(cell) > 1 && (cell[0] == '(' && cell[len(cell)-1] == ')' || cell[0] == '[' && cell[len(cell)-1] == ']') &&
-			!isNumber(cell[1:len(cell)-1])
+	isOther := func(cell []byte) bool {
+		inner := bytes.Trim(cell, "()[]")
+		return len(bytes.Trim(cell, "-")) > 0 && (len(inner) > len(cell)-2 || isNumber(inner))
 	}
-	return len(r.cells) > 1 && !slices.ContainsFunc(r.cells, func(cell []byte) bool { return len(cell) > 0 && !bracketed(cell) })
+	return filledCells(r) > 1 && !slices.ContainsFunc(r.cells, isOther)
 }
 
 // isNumbered recognises the header that pandas gives to unnamed columns: "0,1,2" above
