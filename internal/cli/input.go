@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/gohmm/hmm/table"
+	"github.com/gohmm/hmm/table/parquet"
+)
+
+// input holds the flags that say how to read DATA.
+type input struct {
+	cmd     *cobra.Command
+	options table.Options // a command may bind --label to it, or set Live
+	lengths string
+}
+
+// addInput gives a command the flags for reading a table.
+func addInput(cmd *cobra.Command) *input {
+	in := &input{cmd: cmd}
+	o, flags := &in.options, cmd.Flags()
+	flags.StringSliceVar(&o.Columns, "columns", nil, "the observations: columns `A,B` by name or by number from 1")
+	flags.StringVar(&o.Sequence, "sequence", "", "the `COLUMN` that tells sequences apart")
+	flags.StringVar(&in.lengths, "lengths", "", "a `FILE` with the length of each sequence, as for a .npy array")
+	flags.StringVar(&o.Time, "time", "", "a time `COLUMN`: checked for order, and copied to rows of results")
+	flags.Var((*positive)(&o.Skip), "skip", "pass over the first `N` lines")
+	flags.Func("encoding", "the text's encoding, by a `NAME` such as gbk (default: UTF-8, or by byte order mark)", func(name string) error {
+		o.Encoding = name
+		if _, err := htmlindex.Get(name); err != nil {
+			return errors.New("try a name such as gbk, shift_jis or windows-1252")
+		}
+		return nil
+	})
+	addChoice(cmd, "delimiter", "`NAME` of what separates cells: comma, semicolon, tab, space, bar or none (default: guessed)",
+		map[string]byte{"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "space": ' ', "bar": '|', "|": '|', "none": '\n'}, &o.Delimiter)
+	addChoice(cmd, "decimal", "the decimal `MARK`: point or comma (default: guessed)",
+		map[string]table.Decimal{"point": table.DecimalPoint, ".": table.DecimalPoint, "comma": table.DecimalComma, ",": table.DecimalComma}, &o.Decimal)
+	addChoice(cmd, "header", "whether the first row has names: `yes|no` (default: guessed)",
+		map[string]table.Header{"yes": table.WithHeader, "no": table.NoHeader}, &o.Header)
+	cmd.MarkFlagsMutuallyExclusive("sequence", "lengths")
+	return in
+}
+
+// read opens a table and hands its reader to use.
+func (in *input) read(path string, want table.Shape, use func(*table.Reader) error) error {
+	o := in.options
+	o.Want, o.Workers, o.Note, o.Formats = want, workers(in.cmd), warn, []table.Format{parquet.Format}
+	if in.lengths != "" {
+		err := withFile(in.lengths, func(file *os.File, name string) (err error) {
+			o.Lengths, err = table.ReadLengths(file, name)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return withFile(path, func(file *os.File, name string) error {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			o.Live = false // all its rows are there already
+		}
+		r, err := table.NewReader(file, name, o)
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		return use(r)
+	})
+}
+
+// withFile opens a path, or standard input for "-", and gives it with its name for messages.
+func withFile(path string, use func(file *os.File, name string) error) error {
+	if path == "-" {
+		return use(os.Stdin, "standard input")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return use(file, path)
+}
+
+// eachBlock streams the rest of a table.
+func eachBlock(r *table.Reader, visit func(*table.Rows) error) error {
+	for {
+		rows, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = visit(rows)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

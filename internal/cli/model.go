@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/table"
+)
+
+func loadModel(path string) (m *hmm.Model, err error) {
+	err = withFile(path, func(file *os.File, name string) error {
+		if m, err = hmm.Load(file); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
+	return m, err
+}
+
+// shapeOf says what a model needs from a table.
+func shapeOf(m *hmm.Model) table.Shape {
+	if symbols := m.Symbols(); symbols != nil {
+		return table.Shape{Kind: table.Symbols, Names: m.Columns(), Symbols: symbols}
+	}
+	return table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: len(m.Input().Columns)}
+}
+
+// job is what a command of the form "hmm VERB MODEL DATA" works with.
+type job struct {
+	model   *hmm.Model
+	reader  *table.Reader
+	writer  *table.Writer
+	workers int
+}
+
+// applyModel completes such a command with its arguments and flags.
+func applyModel(cmd *cobra.Command, run func(job) error) *input {
+	in, out := addInput(cmd), addOutput(cmd)
+	cmd.Args = arguments("MODEL", "DATA")
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		m, err := loadModel(args[0])
+		if err != nil {
+			return err
+		}
+		return in.read(args[1], shapeOf(m), func(r *table.Reader) error {
+			return out.write(func(w *table.Writer) error { return run(job{m, r, w, workers(cmd)}) })
+		})
+	})
+	return in
+}
+
+// codes makes a column of states or symbols. Those that are only numbered are numbers in JSON.
+func codes(name string, values []int32, words []string) table.Column {
+	for i, word := range words {
+		if word != strconv.Itoa(i) {
+			return table.Codes(name, values, words)
+		}
+	}
+	return table.Codes(name, values, nil)
+}
+
+// perState names a column for each state, such as smoothed_walk.
+func perState(m *hmm.Model, prefix string) []string {
+	var names []string
+	for _, state := range m.StateNames() {
+		names = append(names, prefix+"_"+state)
+	}
+	return names
+}

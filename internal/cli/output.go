@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm/table"
+)
+
+var interrupts = []os.Signal{os.Interrupt, syscall.SIGTERM}
+
+// output holds the flags that say where rows of results go.
+type output struct {
+	cmd         *cobra.Command
+	path        string
+	json, jsonl bool
+}
+
+// addOutput gives a command the flags for writing a table.
+func addOutput(cmd *cobra.Command) *output {
+	out := &output{cmd: cmd}
+	flags := cmd.Flags()
+	flags.StringVarP(&out.path, "output", "o", "", "write to `FILE`: CSV, or by its ending .tsv, .json, .jsonl or .npy; .gz compresses")
+	flags.BoolVar(&out.json, "json", false, "write a JSON array with an object for each row")
+	flags.BoolVar(&out.jsonl, "jsonl", false, "write a JSON object on each line")
+	cmd.MarkFlagsMutuallyExclusive("json", "jsonl")
+	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
+		if _, _, err := out.format(); err != nil {
+			return err
+		}
+		return checkNotInput(out.path, args...)
+	}
+	return out
+}
+
+func (out *output) format() (format table.Output, zipped bool, err error) {
+	name, zipped := strings.CutSuffix(strings.ToLower(out.path), ".gz")
+	switch ending := filepath.Ext(name); {
+	case ending == ".npy" && (zipped || out.json || out.jsonl):
+		return 0, false, wrongCall("a .npy array cannot also be JSON or gzipped")
+	case ending == ".parquet" || ending == ".xlsx" || ending == ".npz":
+		return 0, false, wrongCall(fmt.Sprintf("%s files cannot be written; use .csv, .tsv, .json, .jsonl or .npy", ending))
+	case ending == ".npy":
+		format = table.NPY
+	case out.jsonl || ending == ".jsonl" || ending == ".ndjson":
+		format = table.JSONLines
+	case out.json || ending == ".json":
+		format = table.JSON
+	case ending == ".tsv":
+		format = table.TSV
+	}
+	return format, zipped, nil
+}
+
+// write hands a writer to fill. A file appears only if all goes well.
+func (out *output) write(fill func(*table.Writer) error) error {
+	format, zipped, err := out.format()
+	if err != nil {
+		return err
+	}
+	writeTable := func(to io.Writer) error {
+		w := table.NewWriter(to, format, workers(out.cmd))
+		if err := fill(w); err != nil {
+			return err
+		}
+		return w.Close()
+	}
+	return writeFile(out.path, func(to io.Writer) error {
+		if !zipped {
+			return writeTable(to)
+		}
+		zipper := gzip.NewWriter(to)
+		if err := writeTable(zipper); err != nil {
+			return err
+		}
+		return zipper.Close()
+	})
+}
+
+func isStdout(path string) bool { return path == "" || path == "-" || path == "/dev/stdout" }
+
+// writeFile replaces a file with what fill writes. An error or Ctrl-C leaves it as it was.
+func writeFile(path string, fill func(io.Writer) error) error {
+	if isStdout(path) {
+		return fill(os.Stdout)
+	}
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, interrupts...)
+	defer signal.Stop(interrupted)
+	file, err := table.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	// fill may be waiting on a pipe, where nothing can wake it. It ends with the program.
+	done := make(chan error, 1)
+	go func() { done <- fill(file) }()
+	select {
+	case <-interrupted:
+		return fmt.Errorf("interrupted; %s was not written", path)
+	case err := <-done:
+		if err != nil {
+			return err
+		}
+		return file.Commit()
+	}
+}
+
+// checkNotInput keeps a slip from replacing the data or the model with results.
+func checkNotInput(output string, inputs ...string) error {
+	target, err := os.Stat(output)
+	for _, path := range inputs {
+		if source, missing := os.Stat(path); err == nil && missing == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
+			return wrongCall(fmt.Sprintf("-o would replace the input %s", path))
+		}
+	}
+	return nil
+}
+
+func printText(path, text string) error {
+	return writeFile(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}

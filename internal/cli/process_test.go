@@ -1,0 +1,114 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gohmm/hmm"
+)
+
+// process is a running hmm, with pipes to it and from it.
+type process struct {
+	*exec.Cmd
+	in     io.WriteCloser
+	out    io.ReadCloser
+	stderr bytes.Buffer
+}
+
+func start(t *testing.T, args ...string) *process {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	p := &process{Cmd: exec.CommandContext(ctx, "hmm", args...)}
+	p.Stderr, p.Env = &p.stderr, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+	var err error
+	p.in, err = p.StdinPipe()
+	check(t, err)
+	p.out, err = p.StdoutPipe()
+	check(t, err)
+	check(t, p.Start())
+	return p
+}
+
+func (p *process) send(t *testing.T, text string) {
+	t.Helper()
+	_, err := io.WriteString(p.in, text)
+	check(t, err)
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFilterAnswersEachRowAtOnce(t *testing.T) {
+	p := start(t, "filter", "testdata/models/w.json", "-")
+	lines := bufio.NewScanner(p.out)
+	for _, turn := range [][2]string{{"a\n", "filtered_0,filtered_1"}, {"", "0."}, {"b\n", "0.47"}, {"b\n", "0.245533"}} {
+		if p.send(t, turn[0]); !lines.Scan() || !strings.HasPrefix(lines.Text(), turn[1]) {
+			t.Fatalf("after %q: got %q, want %q", turn[0], lines.Text(), turn[1])
+		}
+	}
+	check(t, p.in.Close())
+	check(t, p.Wait())
+}
+
+func TestClosedPipeEndsQuietly(t *testing.T) {
+	p := start(t, "sample", "testdata/models/w.json", "--steps", "1000000000000")
+	_, err := p.out.Read(make([]byte, 1))
+	check(t, err)
+	check(t, p.out.Close())
+	if err := p.Wait(); err != nil || p.stderr.Len() > 0 {
+		t.Errorf("got %v and %q", err, p.stderr.String())
+	}
+}
+
+func TestInterruptLeavesNoHalfWrittenFile(t *testing.T) {
+	dir := t.TempDir()
+	p := start(t, "filter", "testdata/models/w.json", "-", "-o", filepath.Join(dir, "out.csv"))
+	p.send(t, "a\n")
+	files := func() int {
+		entries, err := os.ReadDir(dir)
+		check(t, err)
+		return len(entries)
+	}
+	for deadline := time.Now().Add(time.Minute); files() == 0 && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
+	check(t, p.Process.Signal(os.Interrupt))
+	if err := p.Wait(); err == nil || !strings.Contains(p.stderr.String(), "was not written") || files() > 0 {
+		t.Errorf("got %v, %q and %d files", err, p.stderr.String(), files())
+	}
+}
+
+func TestInterruptedFitSavesTheBestSoFar(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "model.json")
+	// Nothing shows from outside when training has begun, so the wait grows until it has.
+	for wait := 100 * time.Millisecond; wait < time.Minute; wait *= 3 {
+		p := start(t, "fit", "../../examples/nile.csv", "--states", "2", "--tol", "0", "--iterations", "2000000000", "--restarts", "1", "-o", path)
+		time.Sleep(wait)
+		check(t, p.Process.Signal(os.Interrupt))
+		if p.Wait() != nil {
+			continue
+		}
+		file, err := os.ReadFile(path)
+		check(t, err)
+		if _, err := hmm.Load(bytes.NewReader(file)); err != nil || !strings.Contains(p.stderr.String(), "saved the best model so far") {
+			t.Errorf("got %v and %q", err, p.stderr.String())
+		}
+		return
+	}
+	t.Error("no model was saved")
+}

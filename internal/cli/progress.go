@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"sync/atomic"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+
+	"github.com/gohmm/hmm"
+)
+
+// showProgress draws a bar of the starts that training has begun, until done is called.
+// Away from a terminal, report is nil.
+func showProgress(title string) (report func(hmm.Progress), done func()) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return nil, func() {}
+	}
+	var latest atomic.Pointer[hmm.Progress]
+	status := decor.Any(func(decor.Statistics) string {
+		p := latest.Load()
+		if p == nil {
+			return " starting"
+		}
+		return fmt.Sprintf(" start %d of %d, iteration %d, loglik %.2f", p.Start+1, p.Starts, p.Iteration, p.LogLik)
+	})
+	display := mpb.New(mpb.WithOutput(os.Stderr))
+	bar := display.AddBar(0, mpb.BarWidth(20), mpb.PrependDecorators(decor.Name(title+" ")), mpb.AppendDecorators(status))
+	begun := 0
+	report = func(p hmm.Progress) {
+		// Starts race each other, so they report in no order.
+		if latest.Store(&p); p.Start >= begun {
+			begun = p.Start + 1
+			bar.SetTotal(int64(p.Starts+1), false) // the last share is for finishing the best
+			bar.SetCurrent(int64(begun))
+		}
+	}
+	return report, func() {
+		bar.Abort(true)
+		display.Wait()
+	}
+}

@@ -1,0 +1,98 @@
+// Package cli is the hmm command line: flags in, results out.
+//
+// Each command has a file, which adds it with register in an init function. It gets its tables
+// from [input], writes them through [output], and is wrapped in [action] for its exit status.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm"
+)
+
+// Exit statuses.
+const (
+	statusFailed    = 1
+	statusWrongCall = 2
+)
+
+var commands []func() *cobra.Command
+
+// register adds a command to the program. It is built at every start, so it must do no real work.
+func register(build func() *cobra.Command) { commands = append(commands, build) }
+
+// Main runs the program and returns its exit status.
+func Main() int {
+	// A reader that has gone away then shows as an error, and a draft file can still be removed.
+	signal.Ignore(syscall.SIGPIPE)
+	cmd, err := newRoot().ExecuteC()
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return 0
+	}
+	warn(err.Error())
+	if _, failed := errors.AsType[failure](err); failed {
+		return statusFailed
+	}
+	fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+	return statusWrongCall
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "hmm",
+		Short: "Find the hidden states behind a sequence",
+		Long: `hmm fits hidden Markov models to tables of numbers or symbols, and applies them.
+
+DATA is a CSV, TSV, JSON Lines, Parquet or .npy file, gzipped or not, or - for standard input.
+Results go to standard output as CSV, or to the file given with -o.`,
+		Example: `  hmm fit examples/nile.csv --states 2 -o nile.json
+  hmm decode nile.json examples/nile.csv --time year`,
+		Version:       fmt.Sprintf("%s (kernel: %s)", version(), hmm.Kernel()),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Var(new(positive), "workers", "use `N` cores, with the same result for any N (default: all)")
+	root.PersistentFlags().Uint64("seed", 0, "seed every random choice with `N`")
+	for _, build := range commands {
+		root.AddCommand(build())
+	}
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// failure marks an error in the data or the system. Any other error is a wrong call.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// wrongCall is a mistake in the flags that only the command itself can see.
+type wrongCall string
+
+func (w wrongCall) Error() string { return string(w) }
+
+// action wraps what a command does, so that its errors give status 1 unless they are a wrongCall.
+func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := run(cmd, args)
+		if _, wrong := errors.AsType[wrongCall](err); err == nil || wrong {
+			return err
+		}
+		return failure{err}
+	}
+}
+
+// warn writes a line to standard error.
+func warn(text string) { fmt.Fprintln(os.Stderr, "hmm:", text) }

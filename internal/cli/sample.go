@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/table"
+)
+
+func init() { register(sampleCommand) }
+
+func sampleCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sample MODEL --steps T",
+		Short: "Draw states and observations from a model",
+		Long: `Print a state and its observation for each of T steps, drawn at random from the model.
+
+The same --seed gives the same rows. The other commands read the output as it is.`,
+		Example: `  hmm sample nile.json --steps 100 --seed 7
+  hmm sample model.json --steps 50 --sequences 20 | hmm score model.json -`,
+		Args: arguments("MODEL"),
+	}
+	var steps, sequences positive
+	cmd.Flags().Var(&steps, "steps", "draw `T` steps for each sequence")
+	cmd.Flags().Var(&sequences, "sequences", "draw `K` sequences, numbered from 0 in a column of their own")
+	cobra.CheckErr(cmd.MarkFlagRequired("steps"))
+	out := addOutput(cmd)
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		m, err := loadModel(args[0])
+		if err != nil {
+			return err
+		}
+		return out.write(func(w *table.Writer) error { return sample(w, m, seed(cmd), int(steps), int(sequences)) })
+	})
+	return cmd
+}
+
+func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) error {
+	names, stateNames, alphabet := observationNames(m), m.StateNames(), m.Symbols()
+	blockRows := max(1, 1<<17/len(names))
+	// The model's own columns keep their names, so that it can read the rows back.
+	sequenceName, stateName := "sequence", "state"
+	if slices.Contains(names, sequenceName) {
+		sequenceName = "sample_sequence"
+	}
+	if slices.Contains(names, stateName) {
+		stateName = "hidden_state"
+	}
+	var ids, states, symbols []int32
+	var values []float64
+	flush := func() error {
+		var columns []table.Column
+		if sequences > 0 {
+			columns = append(columns, table.Codes(sequenceName, ids, nil))
+		}
+		columns = append(columns, codes(stateName, states, stateNames))
+		if alphabet != nil {
+			columns = append(columns, codes(names[0], symbols, alphabet))
+		} else {
+			columns = append(columns, table.Floats(values, names...)...)
+		}
+		err := w.Write(len(states), columns...)
+		ids, states, symbols, values = ids[:0], states[:0], symbols[:0], values[:0]
+		return err
+	}
+	sampler := m.NewSampler(seed)
+	for id := range max(1, sequences) {
+		for range steps {
+			state, symbol, x := sampler.Next()
+			ids, states, symbols, values = append(ids, int32(id)), append(states, int32(state)), append(symbols, symbol), append(values, x...)
+			if len(states) == blockRows {
+				if err := flush(); err != nil {
+					return err
+				}
+			}
+		}
+		sampler.Reset()
+	}
+	return flush()
+}
+
+// observationNames returns a model's columns, or names for them if it has none.
+func observationNames(m *hmm.Model) []string {
+	if names := m.Columns(); names != nil {
+		return names
+	}
+	if m.Symbols() != nil {
+		return []string{"symbol"}
+	}
+	var names []string
+	for i := range m.Input().Columns {
+		names = append(names, "x"+strconv.Itoa(i+1))
+	}
+	return names
+}
