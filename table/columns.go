@@ -134,10 +134,13 @@ func (p *plan) chooseObserved(o *Options, given []string, note func(string)) err
 	var free []int
 	for i, profile := range p.profiles {
 		// A delimiter at the end of each row makes a last column with nothing in it.
-		trailing := i == len(given)-1 && i > 0 && given[i] == "" && profile.role == roleEmpty && len(given) != o.Want.Width
+		trailing := i == len(given)-1 && !p.unnamed && given[i] == "" && profile.role == roleEmpty
 		if !p.isTaken(i) && !trailing {
 			free = append(free, i)
 		}
+	}
+	if len(free) == 0 {
+		return errors.New("no column is left for the observations")
 	}
 	width := o.Want.Width
 	if o.Want.Kind == Symbols {

@@ -22,8 +22,8 @@ var powersOfFive = func() (powers [28]uint64) {
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // parsePlain reads a finite decimal number with no thousands marks, correctly rounded.
-// Most of a command's time goes here, so the usual numbers are done in one pass, at twice the
-// speed of strconv, which gets the rest.
+// Most of a command's time goes here, so the usual numbers are done in one pass, eight digits at
+// a time. strconv gets the rest.
 func parsePlain(cell []byte, mark Decimal) (float64, bool) {
 	if len(cell) == 0 {
 		return 0, false

@@ -153,6 +153,10 @@ func (l *layout) explain(t *top, header, data int, o *Options) {
 	if o.Header == GuessHeader && header >= 0 && !t.want.isNamedIn(t.records[header]) && t.isDoubtful(t.records[header]) {
 		note("took line %d, %s, for the header; pass --header no if it is data", t.records[header].line, excerpt(t.records[header].text))
 	}
+	isWhole := func(r record) bool { return !bytes.ContainsAny(r.text, ".,") }
+	if rows := t.records[data:]; header < 0 && o.Header == GuessHeader && len(rows) > 2 && string(rows[0].text) == "0" && !slices.ContainsFunc(rows[1:], isWhole) {
+		note("took the 0 on line %d for a value; pass --header yes if it is the name that pandas gives a column", rows[0].line)
+	}
 	isTwoCells := func(r record) bool { return !isNumber(r.text) }
 	if header < 0 && o.Delimiter == 0 && l.delimiter == ',' && t.want.width == 0 && !t.want.picked && !slices.ContainsFunc(t.records[data:], isTwoCells) {
 		note("read %s as %d columns; pass --delimiter none if it is one number", excerpt(t.records[data].text), t.width)

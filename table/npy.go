@@ -34,7 +34,7 @@ func openArray(in io.Reader) (Source, error) {
 	if len(shape) == 1 {
 		shape = append(shape, 1)
 	}
-	if len(shape) != 2 || shape[0] < 0 || shape[0] > 1<<40 || shape[1] < 1 || shape[1] > maxColumns {
+	if len(shape) != 2 || shape[0] < 0 || int64(shape[0]) > 1<<40 || shape[1] < 1 || shape[1] > maxColumns {
 		return nil, fmt.Errorf("the array has shape %v; it must be (steps) or (steps, columns), with --lengths for several sequences", header.Descr.Shape)
 	}
 	a := &array{in: in, rows: shape[0], names: make([]string, shape[1])}

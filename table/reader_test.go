@@ -150,6 +150,7 @@ func TestGuesses(t *testing.T) {
 		{file: "x;y\n1.234;1,5\n5.678;2\n", want: "1234:1.5 5678:2"},
 		{file: "0,1\n0.5,1.5\n2.5,0.1\n", want: "0.5:1.5 2.5:0.1", note: "--header no"},
 		{file: "0,1\n1,1\n0,0\n", want: "0:1 1:1 0:0", note: "--delimiter none"},
+		{file: "0\n0.5\n2.5\n", want: "0 0.5 2.5", note: "--header yes"},
 		{file: "2019,2020\n5,1\n", options: table.Options{Header: table.WithHeader}, want: "5:1"},
 		{file: "13 14 8 \n", want: "13 14 8"},
 		{file: "[13, 14, 8]", want: "13 14 8"},
@@ -159,6 +160,8 @@ func TestGuesses(t *testing.T) {
 		{file: "x,\nup,\nUp,\n", want: "up Up", note: `"up" and "Up" for different values`},
 		{file: "é\ne\u0301\né\n", want: "é é é"},
 		{file: "x,\n1,\n5,\n", want: "1 5"},
+		{file: "1,\n5,\n", options: one, want: "1 5"},
+		{file: "1.5,\n5,\n", want: "1.5 5", note: `"column2" (empty)`},
 		{file: "```json\n// x\n{\"x\":1}\n```\n", want: "1"},
 		{file: "a\nb\na\n", want: "a b a"},
 		{file: "x\nNA\nb\n", options: alphabet("NA", "b"), want: "NA b", note: "--header no"},
@@ -225,6 +228,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{file: "[{\"a\":1},\n{\"a\":2}", want: "broken after 2 elements"},
 		{file: "\x93NUMPY\x01\x00\x02\x00{}", want: "header is damaged"},
 		{file: "a,b\n1,2\n", options: pick("c"), want: `no column "c"; the table has "a", "b"`},
+		{file: "0 0\n", options: table.Options{Sequence: "1", Time: "2"}, want: "no column is left"},
 		{file: "a,a\n1,2\n", options: pick("a"), want: "columns 1 and 2 are both called"},
 		{file: "id,x\na,1\n,2\n", options: table.Options{Sequence: "id"}, want: "line 3, column \"id\": the cell has no value"},
 		{file: "1\n5\n3\n", options: table.Options{Lengths: []int{1, 1}}, want: "line 3: the lengths add up to 2"},
@@ -400,6 +404,9 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, file string, mode uint8) {
 		o := table.Options{Live: mode&1 != 0, Header: table.Header(mode >> 1 % 3), Want: table.Shape{Kind: table.Kind(mode >> 4 % 3)}}
+		if mode&8 != 0 {
+			o.Sequence, o.Time = "1", "2"
+		}
 		if got, _, err := read(iotest.HalfReader(strings.NewReader(file)), o); err == nil && got == "" {
 			t.Error("neither rows nor an error")
 		}

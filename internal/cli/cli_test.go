@@ -3,12 +3,16 @@ package cli_test
 import (
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -30,6 +34,7 @@ func TestScriptsOnPublicData(t *testing.T) {
 
 // runScripts runs each script beside the models of testdata/models and the examples.
 func runScripts(t *testing.T, dir, signal string) {
+	needProgram(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
@@ -99,4 +104,19 @@ func number(ts *testscript.TestScript, text string) float64 {
 	x, err := strconv.ParseFloat(text, 64)
 	ts.Check(err)
 	return x
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// needProgram skips a test where hmm cannot be started, as under an emulator of another processor.
+func needProgram(t *testing.T) {
+	t.Helper()
+	if err := exec.CommandContext(t.Context(), "hmm", "--version").Run(); errors.Is(err, syscall.ENOEXEC) {
+		t.Skip("skipped: this machine cannot start a program built for", runtime.GOARCH)
+	}
 }

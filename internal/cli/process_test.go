@@ -27,6 +27,7 @@ type process struct {
 
 func start(t *testing.T, args ...string) *process {
 	t.Helper()
+	needProgram(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, "hmm", args...)}
@@ -44,13 +45,6 @@ func (p *process) send(t *testing.T, text string) {
 	t.Helper()
 	_, err := io.WriteString(p.in, text)
 	check(t, err)
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestFilterAnswersEachRowAtOnce(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 
 // The table spans several blocks, and has short sequences, long ones, and short ones that come back.
 func TestStreamingAgreesWithTheLibrary(t *testing.T) {
+	needProgram(t)
 	const path = "testdata/models/levels.json"
 	saved, err := os.ReadFile(path)
 	check(t, err)
