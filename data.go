@@ -65,7 +65,7 @@ func Symbols(symbols []int32, lengths ...int) (*Data, error) {
 		if symbol < Missing || symbol == math.MaxInt32 {
 			return nil, d.errorAt(row, 0, fmt.Errorf("%d is not a symbol: they count from 0", symbol))
 		}
-		d.alphabet = max(d.alphabet, int(symbol)+1)
+		d.alphabet, d.incomplete = max(d.alphabet, int(symbol)+1), d.incomplete || symbol == Missing
 	}
 	return d, nil
 }
@@ -125,6 +125,20 @@ func (d *Data) value(row, column int) float64 {
 		return math.NaN()
 	}
 	return float64(d.symbols[row])
+}
+
+// blank tells whether some rows hold nothing but missing values. Those score exactly 0,
+// though the probabilities of the paths through them add up to 1 only to rounding.
+func (d *Data) blank(from, to int) bool {
+	if !d.incomplete {
+		return false
+	}
+	for i := from * d.columns; i < to*d.columns; i++ {
+		if !math.IsNaN(d.value(i/d.columns, i%d.columns)) {
+			return false
+		}
+	}
+	return true
 }
 
 func isCount(x float64) bool { return x >= 0 && x == math.Trunc(x) }

@@ -13,6 +13,7 @@ type Filter struct {
 	model  *Model
 	stream *trellis.Stream
 	steps  int
+	blanks int            // how many of them are known to have been wholly missing
 	row    Data           // the observation being taken in
 	source trellis.Source // of row
 	past   []float64      // the observations that the next depends on, latest first
@@ -34,7 +35,7 @@ func (m *Model) NewFilter() *Filter {
 // Reset starts a new sequence.
 func (f *Filter) Reset() {
 	f.stream.Reset()
-	f.steps = 0
+	f.steps, f.blanks = 0, 0
 	for i := range f.past {
 		f.past[i] = math.NaN()
 	}
@@ -44,7 +45,12 @@ func (f *Filter) Reset() {
 func (f *Filter) Steps() int { return f.steps }
 
 // LogLik is their log-likelihood.
-func (f *Filter) LogLik() float64 { return f.stream.LogProb() }
+func (f *Filter) LogLik() float64 {
+	if f.blanks == f.steps {
+		return 0 // see Data.blank
+	}
+	return f.stream.LogProb()
+}
 
 // Update takes in the next observation, a number per column, and returns the probability of each
 // state now. The result is valid until the next call. After an error the Filter is unchanged.
@@ -71,13 +77,13 @@ func (f *Filter) UpdateSymbol(symbol int32) ([]float64, error) {
 		}
 		return nil, f.errorAt(0, unknownSymbol(symbol, m.input.Symbols))
 	}
-	if m.table != nil {
+	if m.table != nil && symbol != Missing {
 		if belief := f.stream.QuickStep(m.table.Record(symbol)); belief != nil {
 			f.steps++
 			return belief, nil
 		}
 	}
-	f.row.symbols[0] = symbol
+	f.row.symbols[0], f.row.incomplete = symbol, symbol == Missing
 	return f.step()
 }
 
@@ -86,13 +92,16 @@ func (f *Filter) step() ([]float64, error) {
 	if belief == nil {
 		return nil, f.errorAt(-1, ErrImpossible)
 	}
-	f.remember(&f.row, 0)
-	f.steps++
+	f.record(&f.row, 1)
 	return belief, nil
 }
 
-func (f *Filter) remember(d *Data, row int) {
-	if len(f.past) > 0 {
+// record notes rows that the stream has taken in.
+func (f *Filter) record(d *Data, rows int) {
+	if f.steps += rows; d.blank(0, rows) {
+		f.blanks += rows
+	}
+	for row := max(rows-f.model.input.Lags, 0); row < rows; row++ {
 		copy(f.past[d.columns:], f.past)
 		for c := range d.columns {
 			f.past[c] = d.value(row, c)
@@ -111,9 +120,6 @@ func (f *Filter) Advance(d *Data, options ...Option) error {
 		return err
 	}
 	f.stream.Advance(f.model.source(d, f.past), 0, 0, d.Rows(), workers(options))
-	for row := max(d.Rows()-f.model.input.Lags, 0); row < d.Rows(); row++ {
-		f.remember(d, row)
-	}
-	f.steps += d.Rows()
+	f.record(d, d.Rows())
 	return nil
 }

@@ -40,7 +40,9 @@ type guesser struct {
 	*trainer
 	sample  *Data
 	values  emit.Matrix // the sample, as a Batch holds it
+	ranks   emit.Matrix // of its numbers
 	weights []float64   // 1 for each row, and 0 for the padding
+	broad   emit.Prior  // keeps a cluster of equal values from starting as a spike
 }
 
 func (t *trainer) newGuesser(d *Data) *guesser {
@@ -55,7 +57,13 @@ func (t *trainer) newGuesser(d *Data) *guesser {
 		first, _ := g.sample.Bounds(g.sample.sequenceOf(int(rows[cell])))
 		return first
 	})
-	g.values = batch.Values
+	g.values, g.ranks = batch.Values, emit.NewMatrix(d.columns, len(rows))
+	g.broad = emit.Prior{Pseudocount: 0.5, Means: t.guarded.Means}
+	for c, floor := range t.guarded.Floors {
+		copy(g.ranks.Row(c), g.values.Row(c))
+		cluster.Rank(g.ranks.Row(c))
+		g.broad.Floors = append(g.broad.Floors, 500*floor)
+	}
 	return g
 }
 
@@ -64,11 +72,12 @@ func (g *guesser) guess(i int) (*Model, error) {
 	rng := newRand(g.Seed, i)
 	// States may differ in single observations, or only over a stretch of them.
 	windows := []int{1, 5, 1, 21}
-	labels := cluster.KMeans(g.features(windows[i%len(windows)], rng), g.weights, g.States, rng)
+	values := []emit.Matrix{g.values, g.values, g.ranks}[i%3]
+	labels := cluster.KMeans(g.features(values, windows[i%len(windows)], rng), g.weights, g.States, rng)
 	hint := emit.Hint{
 		Batch:   &emit.Batch{Values: g.values},
 		Weights: emit.Matrix(cluster.Weights(labels, g.weights, g.States)),
-		Symbols: g.input.Symbols, Prior: g.guarded, Rand: rng,
+		Symbols: g.input.Symbols, Prior: g.broad, Rand: rng,
 	}
 	hint.Batch.FindIncomplete()
 	if g.Init == nil {
@@ -130,7 +139,7 @@ func (m *moves) shuffled(rng *rand.Rand) moves {
 
 // features places each row of the sample in a space where k-means can work, averaged over
 // a window of its neighbours.
-func (g *guesser) features(window int, rng *rand.Rand) kernel.Matrix {
+func (g *guesser) features(values emit.Matrix, window int, rng *rand.Rand) kernel.Matrix {
 	var points kernel.Matrix
 	columns := g.sample.columns
 	switch {
@@ -152,7 +161,7 @@ func (g *guesser) features(window int, rng *rand.Rand) kernel.Matrix {
 	}
 	if g.sample.symbols == nil {
 		for d := range points.Rows {
-			copy(points.Row(d), g.values.Row(d%columns))
+			copy(points.Row(d), values.Row(d%columns))
 		}
 		cluster.Standardise(points)
 		for d := columns; d < points.Rows; d++ {

@@ -68,7 +68,13 @@ func (m *Model) Scores(d *Data, options ...Option) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return job.Score(context.Background())
+	scores, err := job.Score(context.Background())
+	for sequence := 0; d.incomplete && sequence < len(scores); sequence++ {
+		if d.blank(d.Bounds(sequence)) {
+			scores[sequence] = 0
+		}
+	}
+	return scores, err
 }
 
 // Path is the likeliest sequence of states.

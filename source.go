@@ -47,7 +47,7 @@ func (o *observed) load(b *emit.Batch, rows []int32, origin func(cell int) int) 
 			}
 		}
 	}
-	if d.incomplete || d.symbols != nil || o.lags > 0 {
+	if d.incomplete || o.lags > 0 {
 		b.FindIncomplete()
 	}
 }

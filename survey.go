@@ -19,9 +19,6 @@ func survey(d *Data) (prior emit.Prior, err error) {
 			values = []float64{0}
 		}
 		mean, _ := cluster.Moments(values)
-		if mean == 0 && d.symbols == nil && d.counts[c] {
-			mean = d.meanOfColumn(c) // rare events can escape the sample
-		}
 		prior.Means, prior.Floors = append(prior.Means, mean), append(prior.Floors, varianceFloor(values))
 	}
 	return prior, err
@@ -42,16 +39,6 @@ func (d *Data) sampleOfColumn(column int) (values []float64) {
 		}
 	}
 	return values
-}
-
-func (d *Data) meanOfColumn(column int) float64 {
-	sum, count := 0.0, 0.0
-	for row := range d.Rows() {
-		if x := d.value(row, column); !math.IsNaN(x) {
-			sum, count = sum+x, count+1
-		}
-	}
-	return sum / max(count, 1)
 }
 
 // varianceFloor is the square of a hundredth of the narrowest interval that holds a twentieth

@@ -86,7 +86,7 @@ const (
 type Prior struct {
 	// Pseudocount is added to the count of each outcome that is not ruled out.
 	Pseudocount float64
-	// Means is the data's mean in each column, at which pseudocounts of numbers are placed.
+	// Means is the data's mean in each column.
 	Means []float64
 	// Floors is the least variance in each column, or nil.
 	Floors []float64

@@ -25,13 +25,7 @@ func (Poisson) Input(columns int) Input { return each(Count, columns) }
 
 // Guess implements [Family].
 func (Poisson) Guess(h Hint) Family {
-	// A rate of zero would rule out counts that the sample happens to lack.
-	h.Prior.Means = slices.Clone(h.Prior.Means)
-	for d := range h.Prior.Means {
-		h.Prior.Means[d] += 1 / float64(h.Weights.Cols)
-	}
-	h.Prior.Pseudocount = 1
-	return h.Refine(Poisson{repeated(h.Prior.Means, h.Weights.Rows)})
+	return h.Refine(Poisson{repeated(slices.Repeat([]float64{1}, len(h.Prior.Means)), h.Weights.Rows)})
 }
 
 // Compile implements [Family].
@@ -145,18 +139,22 @@ func (e *poisson) Update(sums []float64, p Prior) (Family, []int) {
 				continue
 			}
 			if rates[d] = mean; p.Pseudocount > 0 {
-				rates[d] = (weight*mean + p.Pseudocount*p.Means[d]) / (weight + p.Pseudocount)
+				rates[d] = (weight*mean + p.Pseudocount) / (weight + p.Pseudocount/typicalRate(p, d))
 			}
 		}
 	}
 	return Poisson{next}, nil
 }
 
+// typicalRate is where the prior puts a state that has no data. The pseudocount is a number of
+// events, in the time that they take at this rate, so that it barely moves a rate of any size.
+func typicalRate(p Prior, column int) float64 { return max(p.Means[column], 1) }
+
 func (e *poisson) LogPrior(p Prior) (sum float64) {
 	for _, rates := range e.rates {
 		for d, rate := range rates {
 			if rate > 0 && p.Pseudocount > 0 {
-				sum += p.Pseudocount * (p.Means[d]*kernel.Logarithm(rate) - rate)
+				sum += p.Pseudocount * (kernel.Logarithm(rate) - rate/typicalRate(p, d))
 			}
 		}
 	}

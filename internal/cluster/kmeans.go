@@ -119,20 +119,33 @@ func Draw(odds []float64, rng *rand.Rand) int {
 	return last
 }
 
-// Weights turns labels into a row of weights per cluster. Every cluster also gets one
-// point's worth spread over all, so that none starts out empty or on a single value.
+// Weights turns labels into a row of weights per cluster. A cluster with hardly any points
+// also gets one point's worth spread over all, so that it starts out broad.
 func Weights(labels []int, weights []float64, k int) kernel.Matrix {
 	var m kernel.Matrix
 	m.Resize(k, len(labels))
-	total := 0.0
-	for _, w := range weights {
-		total += w
-	}
+	sizes, total := make([]float64, k), 0.0
 	for j, label := range labels {
-		for i := range k {
-			m.Row(i)[j] = weights[j] / total
+		m.Row(label)[j] = weights[j]
+		sizes[label], total = sizes[label]+weights[j], total+weights[j]
+	}
+	for i, size := range sizes {
+		for j := 0; size < 2 && j < len(weights); j++ {
+			m.Row(i)[j] += weights[j] / total
 		}
-		m.Row(label)[j] += weights[j]
 	}
 	return m
+}
+
+// Rank replaces each value by the number of smaller ones, which tames outliers and
+// brings clusters of very different widths to one scale.
+func Rank(values []float64) {
+	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	slices.Sort(sorted)
+	for j, x := range values {
+		if !math.IsNaN(x) {
+			place, _ := slices.BinarySearch(sorted, x)
+			values[j] = float64(place)
+		}
+	}
 }

@@ -13,9 +13,12 @@ var (
 	memoryBudget = 64 << 20
 	// firstMargin is the margin that pieces get until it proves too short.
 	firstMargin = 128
-	// longestPiece, in margins, weighs the work done twice against the room in the cache.
-	longestPiece = 16
+	// leastTaskCycles is the least work that is worth handing to another goroutine.
+	leastTaskCycles = 400_000
 )
+
+// longestPiece, in margins, weighs the work done twice against the room in the cache.
+const longestPiece = 16
 
 // task is one goroutine's share: pieces of long sequences, or a range of sequences of which it
 // takes those that are not cut.
@@ -54,8 +57,8 @@ func (r *run) plan(margin int) {
 // taskCount gives a power of two, which divides evenly among the usual numbers of cores.
 // Each task must be worth handing over, and worth the zeroing and merging of its counts.
 func (r *run) taskCount(rows int) int {
-	const most, leastCycles, cyclesPerCount, countsBudget = 256, 400_000, 60, 8 << 20
-	least, limit := int64(leastCycles), most
+	const most, cyclesPerCount, countsBudget = 256, 60, 8 << 20
+	least, limit := int64(leastTaskCycles), most
 	if r.goal == counting {
 		size := len(r.Chain.edges) + r.emissionSize + 1
 		least, limit = least+cyclesPerCount*int64(size), min(most, max(2, countsBudget/size))
