@@ -132,7 +132,14 @@ func (e *categorical) Update(sums []float64, p Prior) (Family, []int) {
 		for k := range counts {
 			counts[k] = sums[(k+1)*len(rows)+i]
 		}
-		dirichlet.Update(row, counts, p.Pseudocount)
+		if p.GoodTuring {
+			dirichlet.GoodTuring(row, counts)
+		} else {
+			dirichlet.Update(row, counts, p.Pseudocount)
+		}
+		if p.MinProbability > 0 {
+			dirichlet.Floor(row, e.rows[i], p.MinProbability)
+		}
 	}
 	return Categorical{e.Symbols(), rows}, nil
 }

@@ -69,6 +69,15 @@ type Input struct {
 	Columns []Domain
 	Symbols int // the size of the alphabet, if there is one and it is known
 	Lags    int // how many earlier observations each one depends on
+	// Covariates is how many of the last columns are given, and not modelled.
+	Covariates int
+	// Memory is how many earlier states each observation depends on. If there are any, the "states"
+	// of LogDensities, Accumulate, Sample and CDF are histories: with n states, history h is in
+	// state h%n now, was in h/n%n a step before, and so on.
+	Memory int
+	// Alphabets is set if the data is numbers of which some stand for symbols. It names those of each
+	// column whose Domain is Symbol.
+	Alphabets [][]string
 }
 
 // Domain is the values that a column may hold, beside missing ones.
@@ -76,10 +85,16 @@ type Domain int
 
 // The domains.
 const (
-	Real   Domain = iota
-	Count         // whole numbers from 0
-	Symbol        // indexes into an alphabet
+	Real        Domain = iota
+	Count              // whole numbers from 0
+	Symbol             // indexes into an alphabet
+	Binary             // 0 and 1
+	Positive           // from 1e-150
+	NonNegative        // from 0
 )
+
+// Discrete tells whether the values are whole numbers.
+func (d Domain) Discrete() bool { return d == Count || d == Symbol || d == Binary }
 
 // Prior is how training keeps parameters away from the extremes. Its zero value gives plain
 // maximum likelihood.
@@ -90,6 +105,11 @@ type Prior struct {
 	Means []float64
 	// Floors is the least variance in each column, or nil.
 	Floors []float64
+	// MinProbability is the least probability of a symbol that is not ruled out.
+	MinProbability float64
+	// GoodTuring estimates symbols' probabilities by the simple Good-Turing method, in place of
+	// the pseudocount. That maximises nothing, so it suits the last update of a fit, not a climb.
+	GoodTuring bool
 }
 
 // Hint is a sample of the training data, roughly divided among the states.
