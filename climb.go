@@ -106,6 +106,7 @@ func (t *trainer) evaluate(ctx context.Context, c *climb, m *Model, workers int)
 	if err != nil {
 		return point{}, locate(err, job, c.data)
 	}
+	m.foldCounts(counts)
 	logLik := total(scores)
 	return point{model: m, counts: counts, logLik: logLik, objective: logLik + m.logPrior(c.prior, t.Fix)}, nil
 }

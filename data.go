@@ -1,13 +1,16 @@
 package hmm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/valid"
+	"github.com/gohmm/hmm/transform"
 )
 
 // Missing is the symbol of a missing observation. Among numbers, NaN is.
@@ -24,10 +27,13 @@ type Data struct {
 	columns int
 	ends    []int
 
+	transform transform.Transform // what it has been through
+
 	// Enough to tell, without another pass, whether a model can take the data.
 	incomplete bool
-	alphabet   int    // the largest symbol plus one
-	counts     []bool // per column: whether it holds only whole numbers from 0
+	alphabet   int       // the largest symbol plus one
+	counts     []bool    // per column: whether it holds only whole numbers from 0
+	checked    *sync.Map // of checkedColumn
 }
 
 // Numbers makes Data of rows of so many columns each. Lengths gives the rows of each sequence;
@@ -36,10 +42,20 @@ func Numbers(values []float64, columns int, lengths ...int) (*Data, error) {
 	if columns < 1 || len(values)%columns != 0 {
 		return nil, fmt.Errorf("%d values do not make rows of %d columns", len(values), columns)
 	}
-	d := &Data{values: values, columns: columns, counts: slices.Repeat([]bool{true}, columns)}
+	d := &Data{values: values, columns: columns}
 	if err := d.divide(len(values)/columns, lengths); err != nil {
 		return nil, err
 	}
+	if err := d.inspect(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// inspect checks the numbers, and notes what they are like.
+func (d *Data) inspect() error {
+	values, columns := d.values, d.columns
+	d.counts, d.checked = slices.Repeat([]bool{true}, columns), new(sync.Map)
 	for row := range d.Rows() {
 		for c, x := range values[row*columns:][:columns] {
 			switch {
@@ -48,11 +64,11 @@ func Numbers(values []float64, columns int, lengths ...int) (*Data, error) {
 			case math.IsNaN(x):
 				d.incomplete = true
 			default:
-				return nil, d.errorAt(row, c, checkValue(x, emit.Real))
+				return d.errorAt(row, c, checkValue(x, emit.Real, 0))
 			}
 		}
 	}
-	return d, nil
+	return nil
 }
 
 // Symbols makes Data of indexes into an alphabet. Lengths is as for [Numbers].
@@ -143,7 +159,7 @@ func (d *Data) blank(from, to int) bool {
 
 func isCount(x float64) bool { return x >= 0 && x == math.Trunc(x) }
 
-func checkValue(x float64, domain emit.Domain) error {
+func checkValue(x float64, domain emit.Domain, alphabet int) error {
 	switch {
 	case math.IsNaN(x):
 		return nil
@@ -151,12 +167,23 @@ func checkValue(x float64, domain emit.Domain) error {
 		return fmt.Errorf("%v is too large: observations lie between -1e150 and 1e150", x)
 	case domain == emit.Count && !isCount(x):
 		return fmt.Errorf("%v is not a count: the model takes whole numbers from 0", x)
+	case domain == emit.Binary && x != 0 && x != 1:
+		return fmt.Errorf("%v is neither 0 nor 1, which is what the model takes", x)
+	case domain == emit.Positive && x < 1/valid.Largest:
+		return fmt.Errorf("%v is too small: the model takes numbers above 0 (from 1e-150)", x)
+	case domain == emit.NonNegative && x < 0:
+		return fmt.Errorf("%v is negative: the model takes numbers from 0", x)
+	case domain == emit.Symbol && (!isCount(x) || x >= float64(cmp.Or(alphabet, math.MaxInt32))):
+		return fmt.Errorf("%v is not a symbol: the model has %d in this column, from 0", x, alphabet)
 	}
 	return nil
 }
 
 func checkShape(in emit.Input, symbols bool, columns int) error {
-	switch wantsSymbols := in.Columns[0] == emit.Symbol; {
+	if len(in.Columns) == 0 {
+		return errors.New("the emission has no columns")
+	}
+	switch wantsSymbols := in.Columns[0] == emit.Symbol && in.Alphabets == nil; {
 	case wantsSymbols && !symbols:
 		return errors.New("the model takes symbols, but the data is numbers")
 	case symbols && !wantsSymbols:
@@ -184,14 +211,34 @@ func (d *Data) suits(in emit.Input) error {
 		return d.errorAt(row, 0, unknownSymbol(d.symbols[row], in.Symbols))
 	}
 	for c, domain := range in.Columns {
-		if domain != emit.Count || d.counts[c] {
+		if d.symbols != nil || domain == emit.Real || domain == emit.Count && d.counts[c] {
 			continue
 		}
-		for row := range d.Rows() {
-			if err := checkValue(d.value(row, c), domain); err != nil {
-				return d.errorAt(row, c, err)
-			}
+		if err := d.checkColumn(c, domain, in.Alphabet(c)); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// A checkedColumn is a column, and a domain that it has been found to lie in.
+type checkedColumn struct {
+	first                  *float64 // a copy of a Data may hold other values
+	rows, column, alphabet int
+	domain                 emit.Domain
+}
+
+// checkColumn remembers success, since training asks again at each update.
+func (d *Data) checkColumn(c int, domain emit.Domain, alphabet int) error {
+	key := checkedColumn{&d.values[0], d.Rows(), c, alphabet, domain}
+	if _, known := d.checked.Load(key); known {
+		return nil
+	}
+	for row := range d.Rows() {
+		if err := checkValue(d.values[row*d.columns+c], domain, alphabet); err != nil {
+			return d.errorAt(row, c, err)
+		}
+	}
+	d.checked.Store(key, true)
 	return nil
 }

@@ -2,8 +2,8 @@ package hmm
 
 import (
 	"math"
-	"slices"
 
+	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
@@ -17,17 +17,18 @@ type Filter struct {
 	row    Data           // the observation being taken in
 	source trellis.Source // of row
 	past   []float64      // the observations that the next depends on, latest first
+
+	previous []float64 // the last row before its transform, if the model has one
+	folded   []float64 // the belief about states, if the stream's is about histories
 }
 
 // NewFilter returns a Filter at the start of a sequence.
 func (m *Model) NewFilter() *Filter {
-	f := &Filter{model: m, stream: trellis.NewStream(m.chain), row: Data{columns: m.size.Columns}}
-	if m.input.Symbols > 0 {
+	f := &Filter{model: m, stream: trellis.NewStream(m.historyChain()), row: Data{columns: m.size.Columns}}
+	if f.row.values = make([]float64, m.size.Columns); m.input.Symbols > 0 {
 		f.row.symbols = make([]int32, 1)
-	} else {
-		f.row.values = make([]float64, m.size.Columns)
 	}
-	f.past = slices.Repeat([]float64{math.NaN()}, m.input.Lags*m.size.Columns)
+	f.past, f.previous = missingValues(m.input.Lags*m.size.Columns), missingValues(len(m.transform))
 	f.source = m.source(&f.row, f.past)
 	return f
 }
@@ -36,8 +37,13 @@ func (m *Model) NewFilter() *Filter {
 func (f *Filter) Reset() {
 	f.stream.Reset()
 	f.steps, f.blanks = 0, 0
-	for i := range f.past {
-		f.past[i] = math.NaN()
+	setMissing(f.past)
+	setMissing(f.previous)
+}
+
+func setMissing(values []float64) {
+	for i := range values {
+		values[i] = math.NaN()
 	}
 }
 
@@ -55,12 +61,44 @@ func (f *Filter) LogLik() float64 {
 // Update takes in the next observation, a number per column, and returns the probability of each
 // state now. The result is valid until the next call. After an error the Filter is unchanged.
 func (f *Filter) Update(x ...float64) ([]float64, error) {
-	if err := checkShape(f.model.input, false, len(x)); err != nil {
+	if f.model.transform != nil {
+		return f.transformAndUpdate(x)
+	}
+	return f.update(x)
+}
+
+func (f *Filter) transformAndUpdate(x []float64) (belief []float64, err error) {
+	m := f.model
+	if len(x) != m.size.Columns {
+		return nil, checkShape(m.Input(), false, len(x))
+	}
+	for c, value := range x {
+		if err := checkValue(value, emit.Real, 0); err != nil {
+			return nil, f.errorAt(c, err)
+		}
+	}
+	if c, err := applyToRow(m.transform, f.row.values, x, f.previous); err != nil {
+		return nil, f.errorAt(c, err)
+	}
+	if m.input.Symbols > 0 {
+		belief, err = f.updateSymbol(symbolOf(f.row.values[0]))
+	} else {
+		belief, err = f.update(f.row.values)
+	}
+	if err == nil {
+		copy(f.previous, x)
+	}
+	return belief, err
+}
+
+func (f *Filter) update(x []float64) ([]float64, error) {
+	in := &f.model.input
+	if err := checkShape(*in, false, len(x)); err != nil {
 		return nil, err
 	}
 	f.row.incomplete = false
 	for c, value := range x {
-		if err := checkValue(value, f.model.input.Columns[c]); err != nil {
+		if err := checkValue(value, in.Columns[c], in.Alphabet(c)); err != nil {
 			return nil, f.errorAt(c, err)
 		}
 		f.row.values[c], f.row.incomplete = value, f.row.incomplete || math.IsNaN(value)
@@ -70,6 +108,13 @@ func (f *Filter) Update(x ...float64) ([]float64, error) {
 
 // UpdateSymbol is Update for a model of symbols.
 func (f *Filter) UpdateSymbol(symbol int32) ([]float64, error) {
+	if f.model.transform != nil {
+		return nil, checkShape(f.model.Input(), true, 1)
+	}
+	return f.updateSymbol(symbol)
+}
+
+func (f *Filter) updateSymbol(symbol int32) ([]float64, error) {
 	m := f.model
 	if symbol < Missing || int(symbol) >= m.input.Symbols || m.input.Symbols == 0 {
 		if err := checkShape(m.input, true, 1); err != nil {
@@ -92,7 +137,10 @@ func (f *Filter) step() ([]float64, error) {
 	if belief == nil {
 		return nil, f.errorAt(-1, ErrImpossible)
 	}
-	f.record(&f.row, 1)
+	if f.record(&f.row, 1); f.model.input.Memory > 0 {
+		f.folded = append(f.folded[:0], belief...)
+		return fold(f.folded, f.model.States()), nil
+	}
 	return belief, nil
 }
 
@@ -116,8 +164,13 @@ func (f *Filter) errorAt(column int, cause error) error {
 // Advance takes in all rows of d as the next observations, at the speed of [Model.Score].
 // If they are impossible, LogLik becomes -Inf. An error gives its place within d.
 func (f *Filter) Advance(d *Data, options ...Option) error {
-	if err := d.suits(f.model.input); err != nil {
+	given := d
+	d, err := f.model.prepareAfter(given, f.previous)
+	if err != nil {
 		return err
+	}
+	if setMissing(f.previous); d != given {
+		copy(f.previous, given.values[len(given.values)-given.columns:])
 	}
 	f.stream.Advance(f.model.source(d, f.past), 0, 0, d.Rows(), workers(options))
 	f.record(d, d.Rows())

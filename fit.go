@@ -17,6 +17,12 @@ import (
 //
 // If ctx ends first, Fit returns ctx's error, with the best result so far if there is one.
 func Fit(ctx context.Context, d *Data, spec Spec) (*Result, error) {
+	if spec.Init != nil {
+		var err error
+		if d, err = spec.Init.prepare(d); err != nil {
+			return nil, err
+		}
+	}
 	t, err := newTrainer(ctx, d, spec)
 	if err != nil {
 		return nil, err
@@ -25,7 +31,9 @@ func Fit(ctx context.Context, d *Data, spec Spec) (*Result, error) {
 	if best == nil {
 		return nil, err
 	}
-	return t.report(best), err
+	result := t.report(best)
+	result.Model = result.Model.trainedOn(d)
+	return result, err
 }
 
 // trainer is a call of Fit, with the defaults filled in.

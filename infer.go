@@ -30,10 +30,11 @@ func workers(options []Option) int {
 }
 
 func (m *Model) job(d *Data, options ...Option) (trellis.Job, error) {
-	if err := d.suits(m.input); err != nil {
+	d, err := m.prepare(d)
+	if err != nil {
 		return trellis.Job{}, err
 	}
-	return trellis.Job{Chain: m.chain, Source: m.source(d, nil), Ends: d.ends, Workers: workers(options)}, nil
+	return trellis.Job{Chain: m.historyChain(), Source: m.source(d, nil), Ends: d.ends, Workers: workers(options)}, nil
 }
 
 // locate turns the trellis's word that some sequence is impossible into the first place that is.
@@ -95,7 +96,7 @@ func (m *Model) Decode(d *Data, options ...Option) (Path, error) {
 	if err != nil {
 		return Path{}, locate(err, job, d)
 	}
-	return Path{states, total(scores)}, nil
+	return Path{m.foldPath(states), total(scores)}, nil
 }
 
 // Posterior is the probability of each state at each row, given the whole of its sequence.
@@ -115,18 +116,18 @@ func (m *Model) Posterior(d *Data, options ...Option) (Posterior, error) {
 	if err != nil {
 		return Posterior{}, err
 	}
-	smoothed := make([]float64, d.Rows()*m.States())
+	smoothed := make([]float64, d.Rows()*m.histories())
 	scores, err := job.Smooth(context.Background(), smoothed)
 	if err != nil {
 		return Posterior{}, locate(err, job, d)
 	}
-	return Posterior{smoothed, m.States(), total(scores)}, nil
+	return Posterior{m.foldRows(smoothed), m.States(), total(scores)}, nil
 }
 
 // Forward returns the textbook table of rows × states: the log-probability of a sequence up to
 // and including each row, together with each state at that row.
 func (m *Model) Forward(d *Data) ([]float64, error) {
-	job, err := m.job(d)
+	job, err := m.stateJob(d)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +137,7 @@ func (m *Model) Forward(d *Data) ([]float64, error) {
 // Backward returns the textbook table of rows × states: the log-probability of the rest of
 // a sequence after each row, given each state at that row.
 func (m *Model) Backward(d *Data) ([]float64, error) {
-	job, err := m.job(d)
+	job, err := m.stateJob(d)
 	if err != nil {
 		return nil, err
 	}

@@ -10,28 +10,32 @@ import (
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/trellis"
 	"github.com/gohmm/hmm/internal/valid"
+	"github.com/gohmm/hmm/transform"
 )
 
 // Params is everything that defines a model.
 type Params struct {
-	States      []string    // optional names
-	Start       []float64   // the probability of each state at the first step
-	Transitions [][]float64 // a row for each state that is left, a column for each that is entered
-	Edges       []Edge      // instead of Transitions, for a large chain with few of them
-	Columns     []string    // optional names of the observed columns
+	States      []string            // optional names
+	Start       []float64           // the probability of each state at the first step
+	Transitions [][]float64         // a row for each state that is left, a column for each that is entered
+	Edges       []Edge              // instead of Transitions, for a large chain with few of them
+	End         []float64           // optional: a weight from 0 to 1 with which a sequence may end in each state
+	Columns     []string            // optional names of the observed columns
+	Transform   transform.Transform // optional: what is done to data before the emission sees it
 	Emission    emit.Family
 }
 
 // Model is a hidden Markov model. It is valid, it never changes, and goroutines may share it.
 type Model struct {
 	names, columns []string
-	start          []float64
+	start, end     []float64
 	moves          moves
+	transform      transform.Transform
 	emission       emit.Emission
 
 	// Derived from the above.
 	size  emit.Size
-	input emit.Input
+	input emit.Input // of the emission, after the transform
 	chain *trellis.Chain
 	table *trellis.Table // if the emission is a Tabular
 }
@@ -51,11 +55,28 @@ func New(p Params) (*Model, error) {
 	if m.moves, err = newMoves(n, p.Transitions, p.Edges); err != nil {
 		return nil, err
 	}
-	if err := m.setEmission(p.Emission); err != nil {
+	if err := cmp.Or(m.setEnd(p.End), m.setEmission(p.Emission)); err != nil {
+		return nil, err
+	}
+	if err := p.Transform.Check(m.size.Columns); err != nil {
+		return nil, err
+	}
+	m.transform = p.Transform.Clone()
+	if err := checkBins(m.transform, m.input); err != nil {
 		return nil, err
 	}
 	m.chain = m.moves.chain(m.start)
 	return m, nil
+}
+
+func (m *Model) setEnd(end []float64) error {
+	if len(end) == 0 {
+		return nil
+	}
+	if m.end = slices.Clone(end); slices.Max(end) == 0 {
+		return errors.New("end is all zeros, so no sequence could end")
+	}
+	return valid.Row("end", end, m.States(), valid.Range{High: 1, Rule: "a weight lies between 0 and 1"})
 }
 
 func (m *Model) setEmission(family emit.Family) (err error) {
@@ -76,7 +97,7 @@ func (m *Model) setEmission(family emit.Family) (err error) {
 			return fmt.Errorf("emission: a table of %d symbols must have %d values, and as many statistics", m.input.Symbols, want)
 		}
 	}
-	return valid.Names("columns", m.columns, m.size.Columns)
+	return cmp.Or(checkMemory(m.States(), m.input.Memory), valid.Names("columns", m.columns, m.size.Columns))
 }
 
 // Params returns a copy of the parameters.
@@ -92,10 +113,13 @@ func (m *Model) everyState() []int {
 
 // reordered gives the parameters with state order[i] as state i.
 func (m *Model) reordered(order []int) Params {
-	p := Params{Columns: m.Columns(), Emission: m.emission.Family(order)}
+	p := Params{Columns: m.Columns(), Transform: m.Transform(), Emission: m.emission.Family(order)}
 	for _, i := range order {
 		if p.Start = append(p.Start, m.start[i]); len(m.names) > 0 {
 			p.States = append(p.States, m.names[i])
+		}
+		if m.end != nil {
+			p.End = append(p.End, m.end[i])
 		}
 	}
 	if m.moves.listed {
@@ -132,7 +156,8 @@ func (m *Model) States() int { return len(m.start) }
 // StateNames names the states. Unless the model says otherwise they are "0", "1" and so on.
 func (m *Model) StateNames() []string { return namesOrNumbers(m.names, m.States()) }
 
-// Symbols names the alphabet, as StateNames does the states. It is nil for a model of numbers.
+// Symbols names the alphabet, as StateNames does the states. It is nil for a model of numbers,
+// unless they go into bins, which it then names.
 func (m *Model) Symbols() []string {
 	var names []string
 	if tabular, ok := m.emission.(emit.Tabular); ok {
@@ -155,16 +180,29 @@ func (m *Model) Columns() []string { return slices.Clone(m.columns) }
 // Start returns the probability of each state at the first step.
 func (m *Model) Start() []float64 { return slices.Clone(m.start) }
 
+// End returns the weight with which a sequence may end in each state, or nil if it may end anywhere.
+func (m *Model) End() []float64 { return slices.Clone(m.end) }
+
 // Transitions returns the whole transition matrix.
 func (m *Model) Transitions() [][]float64 { return m.moves.matrix(m.everyState()) }
 
 // Emission returns the emission parameters.
 func (m *Model) Emission() emit.Family { return m.emission.Family(m.everyState()) }
 
-// Input says what observations the model takes.
+// Input says what observations the model takes, before any transform.
 func (m *Model) Input() emit.Input {
 	in := m.input
-	in.Columns = slices.Clone(in.Columns)
+	in.Columns, in.Alphabets = slices.Clone(in.Columns), slices.Clone(in.Alphabets)
+	for c, column := range m.transform {
+		if column.Active() {
+			in.Columns[c], in.Symbols = emit.Real, 0
+		}
+	}
+	for c, alphabet := range in.Alphabets {
+		if in.Alphabets[c] = nil; in.Columns[c] == emit.Symbol {
+			in.Alphabets[c] = slices.Clone(alphabet)
+		}
+	}
 	return in
 }
 

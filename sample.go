@@ -1,7 +1,6 @@
 package hmm
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/gohmm/hmm/internal/cluster"
@@ -12,7 +11,9 @@ type Sampler struct {
 	model        *Model
 	rng          *rand.Rand
 	state        int // -1 before the first step
+	history      int
 	values, past []float64
+	undone       []float64 // the values before the model's transform, if it has one
 }
 
 // newRand gives independent generators for the streams of one seed.
@@ -25,6 +26,7 @@ func newRand(seed uint64, stream int) *rand.Rand {
 func (m *Model) NewSampler(seed uint64) *Sampler {
 	columns := m.size.Columns
 	s := &Sampler{model: m, rng: newRand(seed, 0), values: make([]float64, columns), past: make([]float64, m.input.Lags*columns)}
+	s.undone = make([]float64, len(m.transform))
 	s.Reset()
 	return s
 }
@@ -32,25 +34,35 @@ func (m *Model) NewSampler(seed uint64) *Sampler {
 // Reset starts a new sequence, with new draws.
 func (s *Sampler) Reset() {
 	s.state = -1
-	for i := range s.past {
-		s.past[i] = math.NaN()
-	}
+	setMissing(s.past)
+	setMissing(s.undone)
 }
 
 // Next draws a state and its observation: a symbol, or else numbers that are valid until
-// the next call.
-func (s *Sampler) Next() (state int, symbol int32, values []float64) {
+// the next call. They are data for the model, so any transform has been undone.
+// Covariates that are not given are 0.
+func (s *Sampler) Next(covariates ...float64) (state int, symbol int32, values []float64) {
 	m := s.model
 	if s.state < 0 {
 		s.state = cluster.Draw(m.start, s.rng)
+		s.history = m.firstHistory(s.state)
 	} else {
 		move := cluster.Draw(m.moves.row(m.moves.probabilities, s.state), s.rng)
 		s.state = int(m.moves.targets[m.moves.firsts[s.state]+move])
+		s.history = m.nextHistory(s.history, s.state)
 	}
-	m.emission.Sample(s.values, s.past, s.state, s.rng)
+	given := s.values[len(s.values)-m.input.Covariates:]
+	clear(given[copy(given, covariates):])
+	m.emission.Sample(s.values, s.past, s.history, s.rng)
 	if len(s.past) > 0 {
 		copy(s.past[len(s.values):], s.past)
 		copy(s.past, s.values)
+	}
+	for c, column := range m.transform {
+		s.undone[c] = column.Undo(s.values[c], s.undone[c])
+	}
+	if m.transform != nil {
+		return s.state, Missing, s.undone
 	}
 	if m.input.Symbols > 0 {
 		return s.state, int32(s.values[0]), nil
@@ -73,7 +85,7 @@ func (m *Model) Sample(seed uint64, lengths ...int) (*Data, []int32, error) {
 			values = append(values, row...)
 		}
 	}
-	if m.input.Symbols > 0 {
+	if m.Input().Symbols > 0 {
 		d, err := Symbols(symbols, lengths...)
 		return d, states, err
 	}

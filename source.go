@@ -39,16 +39,31 @@ func (o *observed) load(b *emit.Batch, rows []int32, origin func(cell int) int) 
 			all.Values[cell] = d.value(int(row), 0)
 		}
 	}
-	for lag := 1; lag <= o.lags; lag++ {
-		for cell, row := range rows {
-			earlier, first := int(row)-lag, origin(cell)
-			for c := range d.columns {
-				all.Row(lag*d.columns + c)[cell] = o.valueFrom(first, earlier, c)
-			}
-		}
+	if o.lags > 0 {
+		o.loadLags(all, rows, origin)
 	}
 	if d.incomplete || o.lags > 0 {
 		b.FindIncomplete()
+	}
+}
+
+// loadLags fills the rows of a batch that hold earlier observations.
+func (o *observed) loadLags(all kernel.Matrix, rows []int32, origin func(cell int) int) {
+	d := o.data
+	for cell, r := range rows {
+		row, first, at := int(r), origin(cell), d.columns*all.Stride+cell
+		if row-o.lags < max(first, 0) || d.symbols != nil {
+			for k := range o.lags * d.columns {
+				all.Values[at+k*all.Stride] = o.valueFrom(first, row-1-k/d.columns, k%d.columns)
+			}
+			continue
+		}
+		for earlier := row - 1; earlier >= row-o.lags; earlier-- {
+			for _, x := range d.values[earlier*d.columns:][:d.columns] {
+				all.Values[at] = x
+				at += all.Stride
+			}
+		}
 	}
 }
 

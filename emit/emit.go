@@ -80,6 +80,14 @@ type Input struct {
 	Alphabets [][]string
 }
 
+// Alphabet is the number of symbols in a column, or 0 if it has none or they are not known.
+func (in Input) Alphabet(column int) int {
+	if in.Alphabets != nil {
+		return len(in.Alphabets[column])
+	}
+	return in.Symbols
+}
+
 // Domain is the values that a column may hold, beside missing ones.
 type Domain int
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"strconv"
@@ -8,12 +9,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/pack"
 	"github.com/gohmm/hmm/table"
 )
 
 func loadModel(path string) (m *hmm.Model, err error) {
 	err = withFile(path, func(file *os.File, name string) error {
-		if m, err = hmm.Load(file); err != nil {
+		in := bufio.NewReader(file)
+		head, _ := in.Peek(pack.HeadSize) // Load reports any fault in reading
+		if err = pack.Identify(head); err == nil {
+			m, err = hmm.Load(in)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		return nil

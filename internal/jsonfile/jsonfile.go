@@ -170,3 +170,12 @@ func isFlat(text []byte, start int) bool {
 		}
 	}
 }
+
+// Encode gives compact JSON, in which symbols such as < stay readable.
+func Encode[T any](value T) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes()), err
+}
