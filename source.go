@@ -98,11 +98,13 @@ func (s *scorer) Close() {
 }
 
 func (s *scorer) Score(dst kernel.Matrix, w *trellis.Window) {
+	w.Prefetch(s.data.values, s.data.columns)
 	s.load(&s.batch, w.Rows(), w.Origin)
 	s.emission.LogDensities(emit.Matrix(dst), &s.batch)
 }
 
 func (s *scorer) Learn(sums []float64, w *trellis.Window, weights kernel.Matrix) {
+	w.Prefetch(s.data.values, s.data.columns)
 	s.load(&s.batch, w.Rows(), w.Origin)
 	s.emission.Accumulate(sums, &s.batch, emit.Matrix(weights))
 }

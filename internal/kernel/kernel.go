@@ -42,6 +42,11 @@ type path struct {
 	gather     func(dst Matrix, src []float64, stride int, index []int32)
 	scatter    func(dst []float64, stride int, index []int32, src Matrix)
 	scatterAdd func(dst []float64, stride int, index []int32, src Matrix)
+
+	ramp                     func(cells, starts, from, to []int32, idle int32)
+	interleave, deinterleave func(cells, runs, starts []int32)
+	trace                    func(cells, pointers []int32, lanes, states int)
+	prefetch                 func(records []float64, stride int, starts []int32, ahead, count int)
 }
 
 var plainGo = path{
@@ -58,6 +63,7 @@ var plainGo = path{
 	affine: affineGo, gaussian: gaussianGo, fullGaussian: fullGaussianGo,
 	addRows: addRowsGo, moments: momentsGo, centre: centreGo, dots: dotsGo,
 	gather: gatherGo, scatter: scatterGo, scatterAdd: scatterAddGo,
+	ramp: rampGo, interleave: interleaveGo, deinterleave: deinterleaveGo, trace: traceGo, prefetch: prefetchGo,
 }
 
 // active is the best path that this processor runs.

@@ -11,13 +11,13 @@ func forwardLanesAVX2(s *Sweep)
 func backwardLanesAVX2(s *Sweep)
 
 //go:noescape
+func viterbiLanesAVX2(s *Sweep)
+
+//go:noescape
 func forwardWideLanesAVX2(s *Sweep)
 
 //go:noescape
 func backwardWideLanesAVX2(s *Sweep)
-
-//go:noescape
-func viterbiLanesAVX2(s *Sweep)
 
 //go:noescape
 func viterbiSparseLanesAVX2(s *Sweep)
@@ -29,13 +29,13 @@ func forwardRowAVX2(s *Sweep)
 func backwardRowAVX2(s *Sweep)
 
 //go:noescape
+func viterbiRowAVX2(s *Sweep)
+
+//go:noescape
 func forwardWideRowAVX2(s *Sweep)
 
 //go:noescape
 func backwardWideRowAVX2(s *Sweep)
-
-//go:noescape
-func viterbiRowAVX2(s *Sweep)
 
 //go:noescape
 func viterbiSparseRowAVX2(s *Sweep)
@@ -77,13 +77,13 @@ func forwardLanesAVX512(s *Sweep)
 func backwardLanesAVX512(s *Sweep)
 
 //go:noescape
+func viterbiLanesAVX512(s *Sweep)
+
+//go:noescape
 func forwardWideLanesAVX512(s *Sweep)
 
 //go:noescape
 func backwardWideLanesAVX512(s *Sweep)
-
-//go:noescape
-func viterbiLanesAVX512(s *Sweep)
 
 //go:noescape
 func viterbiSparseLanesAVX512(s *Sweep)
@@ -95,13 +95,13 @@ func forwardRowAVX512(s *Sweep)
 func backwardRowAVX512(s *Sweep)
 
 //go:noescape
+func viterbiRowAVX512(s *Sweep)
+
+//go:noescape
 func forwardWideRowAVX512(s *Sweep)
 
 //go:noescape
 func backwardWideRowAVX512(s *Sweep)
-
-//go:noescape
-func viterbiRowAVX512(s *Sweep)
 
 //go:noescape
 func viterbiSparseRowAVX512(s *Sweep)
@@ -144,3 +144,18 @@ func scatterAVX2(dst []float64, stride int, index []int32, src Matrix)
 
 //go:noescape
 func scatterAddAVX2(dst []float64, stride int, index []int32, src Matrix)
+
+//go:noescape
+func rampAVX2(cells []int32, starts []int32, from []int32, to []int32, idle int32)
+
+//go:noescape
+func interleaveAVX2(cells []int32, runs []int32, starts []int32)
+
+//go:noescape
+func deinterleaveAVX2(cells []int32, runs []int32, starts []int32)
+
+//go:noescape
+func traceAVX2(cells []int32, pointers []int32, lanes int, states int)
+
+//go:noescape
+func prefetchAVX2(records []float64, stride int, starts []int32, ahead int, count int)

@@ -6,7 +6,7 @@
 
 // func forwardLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardLanesAVX2(SB), NOSPLIT, $136-8
+TEXT ·forwardLanesAVX2(SB), NOSPLIT, $296-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -16,52 +16,51 @@ TEXT ·forwardLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
-	XORL    CX, CX
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
 	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
 	XORL    CX, CX
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 88(SP)
-	XORL    CX, CX
+	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ         296(AX), CX
-	ADDQ         40(SP), CX
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
+group4:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
 	VANDPD       Y4, Y0, Y2
@@ -76,269 +75,819 @@ loop2:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         272(AX), DX
-	ADDQ         40(SP), DX
-	VADDPD       (DX), Y0, Y0
-	VADDPD       32(DX), Y1, Y1
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, 32(DX)
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         224(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         344(AX), SI
-	ADDQ         56(SP), SI
-	MOVQ         392(AX), DI
-	ADDQ         56(SP), DI
-	XORL         R8, R8
-
-vector3:
-	VMULPD  (BX), Y2, Y4
-	VMULPD  32(BX), Y3, Y5
-	VMOVUPD Y4, (DI)(R8*1)
-	VMOVUPD Y5, 32(DI)(R8*1)
-	VMULPD  (DX)(R8*1), Y4, Y4
-	VMULPD  32(DX)(R8*1), Y5, Y5
-	VMOVUPD Y4, 64(SI)(R8*1)
-	VMOVUPD Y5, 96(SI)(R8*1)
-	VMAXPD  Y4, Y0, Y0
-	VMAXPD  Y5, Y1, Y1
-	ADDQ    32(SP), BX
-	ADDQ    $+64, R8
-	CMPQ    R8, 16(SP)
-	JLT     vector3
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y1, 32(CX)
-	MOVQ    320(AX), CX
-	ADDQ    40(SP), CX
-	MOVQ    24(AX), BX
-	MOVQ    16(AX), DI
-
-panel4:
-	CMPQ         DI, $0x04
-	JLT          narrow5
-	MOVQ         SI, R8
-	VMOVUPD      64(R8), Y0
-	VMOVUPD      96(R8), Y1
-	VBROADCASTSD (BX), Y2
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y4
+	VMULPD       32(R9), Y3, Y5
+	VMOVUPD      Y4, (R11)
+	VMOVUPD      Y5, 32(R11)
+	VMULPD       (R8), Y4, Y4
+	VMULPD       32(R8), Y5, Y5
+	VMOVUPD      Y4, 64(R10)
+	VMOVUPD      Y5, 96(R10)
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, 64(R11)
+	VMOVUPD      Y3, 96(R11)
+	VMULPD       64(R8), Y2, Y2
+	VMULPD       96(R8), Y3, Y3
+	VMOVUPD      Y2, 128(R10)
+	VMOVUPD      Y3, 160(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VMOVUPD      64(R10), Y0
+	VMOVUPD      96(R10), Y1
+	VBROADCASTSD (R9), Y2
 	VMULPD       Y2, Y0, Y3
 	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD 8(BX), Y4
-	VMULPD       Y4, Y0, Y5
-	VMULPD       Y4, Y1, Y4
-	VBROADCASTSD 16(BX), Y6
-	VMULPD       Y6, Y0, Y7
-	VMULPD       Y6, Y1, Y6
-	VBROADCASTSD 24(BX), Y8
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	ADDQ         $+64, R8
-	ADDQ         $+32, BX
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done7
-
-loop8:
-	VMOVUPD      64(R8), Y8
-	VMOVUPD      96(R8), Y9
-	VBROADCASTSD (BX), Y10
-	VFMADD231PD  Y10, Y8, Y3
-	VFMADD231PD  Y10, Y9, Y2
-	VBROADCASTSD 8(BX), Y10
-	VFMADD231PD  Y10, Y8, Y5
-	VFMADD231PD  Y10, Y9, Y4
-	VBROADCASTSD 16(BX), Y10
-	VFMADD231PD  Y10, Y8, Y7
-	VFMADD231PD  Y10, Y9, Y6
-	VBROADCASTSD 24(BX), Y10
-	VFMADD231PD  Y10, Y8, Y0
-	VFMADD231PD  Y10, Y9, Y1
-	ADDQ         $+64, R8
-	ADDQ         $+32, BX
-	DECQ         R9
-	JNZ          loop8
-
-done7:
-	VMOVUPD (CX), Y8
-	VMOVUPD 32(CX), Y9
-	VMOVUPD Y3, (DX)
-	VMOVUPD Y2, 32(DX)
-	VMINPD  Y3, Y8, Y8
-	VMINPD  Y2, Y9, Y9
-	VMOVUPD Y5, 64(DX)
-	VMOVUPD Y4, 96(DX)
-	VMINPD  Y5, Y8, Y8
-	VMINPD  Y4, Y9, Y9
-	VMOVUPD Y7, 128(DX)
-	VMOVUPD Y6, 160(DX)
-	VMINPD  Y7, Y8, Y8
-	VMINPD  Y6, Y9, Y9
-	VMOVUPD Y0, 192(DX)
-	VMOVUPD Y1, 224(DX)
-	VMINPD  Y0, Y8, Y8
-	VMINPD  Y1, Y9, Y9
-	VMOVUPD Y8, (CX)
-	VMOVUPD Y9, 32(CX)
-	ADDQ    $+256, DX
-	SUBQ    $0x04, DI
-	JNZ     panel4
-	JMP     done6
-
-narrow5:
-	CMPQ         DI, $0x01
-	JNE          wider9
-	VMOVUPD      64(SI), Y0
-	VMOVUPD      96(SI), Y1
-	VBROADCASTSD (BX), Y2
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y2, Y1, Y1
-	ADDQ         $+64, SI
-	ADDQ         $+8, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done10
-
-loop11:
-	VMOVUPD      64(SI), Y2
-	VMOVUPD      96(SI), Y3
-	VBROADCASTSD (BX), Y4
-	VFMADD231PD  Y4, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+64, SI
-	ADDQ         $+8, BX
-	DECQ         DI
-	JNZ          loop11
-
-done10:
-	VMOVUPD (CX), Y2
-	VMOVUPD 32(CX), Y3
-	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
-	VMINPD  Y0, Y2, Y2
-	VMINPD  Y1, Y3, Y3
-	VMOVUPD Y2, (CX)
-	VMOVUPD Y3, 32(CX)
-	ADDQ    $+64, DX
-	JMP     done6
-
-wider9:
-	CMPQ         DI, $0x02
-	JNE          wider12
-	VMOVUPD      64(SI), Y0
-	VMOVUPD      96(SI), Y1
-	VBROADCASTSD (BX), Y2
-	VMULPD       Y2, Y0, Y3
-	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD 8(BX), Y4
+	VBROADCASTSD 8(R9), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
-	ADDQ         $+64, SI
-	ADDQ         $+16, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done13
-
-loop14:
-	VMOVUPD      64(SI), Y4
-	VMOVUPD      96(SI), Y5
-	VBROADCASTSD (BX), Y6
+	ADDQ         $+64, R10
+	ADDQ         $+16, R9
+	VMOVUPD      64(R10), Y4
+	VMOVUPD      96(R10), Y5
+	VBROADCASTSD (R9), Y6
 	VFMADD231PD  Y6, Y4, Y3
 	VFMADD231PD  Y6, Y5, Y2
-	VBROADCASTSD 8(BX), Y6
+	VBROADCASTSD 8(R9), Y6
 	VFMADD231PD  Y6, Y4, Y0
 	VFMADD231PD  Y6, Y5, Y1
-	ADDQ         $+64, SI
-	ADDQ         $+16, BX
-	DECQ         DI
-	JNZ          loop14
+	ADDQ         $+64, R10
+	ADDQ         $+16, R9
+	VMOVUPD      (DI), Y4
+	VMOVUPD      32(DI), Y5
+	VMOVUPD      Y3, (R8)
+	VMOVUPD      Y2, 32(R8)
+	VMINPD       Y3, Y4, Y4
+	VMINPD       Y2, Y5, Y5
+	VMOVUPD      Y0, 64(R8)
+	VMOVUPD      Y1, 96(R8)
+	VMINPD       Y0, Y4, Y4
+	VMINPD       Y1, Y5, Y5
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y5, 32(DI)
+	ADDQ         $+128, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
 
-done13:
-	VMOVUPD (CX), Y4
-	VMOVUPD 32(CX), Y5
-	VMOVUPD Y3, (DX)
-	VMOVUPD Y2, 32(DX)
-	VMINPD  Y3, Y4, Y4
-	VMINPD  Y2, Y5, Y5
-	VMOVUPD Y0, 64(DX)
-	VMOVUPD Y1, 96(DX)
-	VMINPD  Y0, Y4, Y4
-	VMINPD  Y1, Y5, Y5
-	VMOVUPD Y4, (CX)
-	VMOVUPD Y5, 32(CX)
-	ADDQ    $+128, DX
-	JMP     done6
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
 
-wider12:
-	VMOVUPD      64(SI), Y0
-	VMOVUPD      96(SI), Y1
-	VBROADCASTSD (BX), Y2
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y4
+	VMULPD       32(R9), Y3, Y5
+	VMOVUPD      Y4, (R11)
+	VMOVUPD      Y5, 32(R11)
+	VMULPD       (R8), Y4, Y4
+	VMULPD       32(R8), Y5, Y5
+	VMOVUPD      Y4, 64(R10)
+	VMOVUPD      Y5, 96(R10)
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Y2, Y4
+	VMULPD       32(R9), Y3, Y5
+	VMOVUPD      Y4, 64(R11)
+	VMOVUPD      Y5, 96(R11)
+	VMULPD       64(R8), Y4, Y4
+	VMULPD       96(R8), Y5, Y5
+	VMOVUPD      Y4, 128(R10)
+	VMOVUPD      Y5, 160(R10)
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, 128(R11)
+	VMOVUPD      Y3, 160(R11)
+	VMULPD       128(R8), Y2, Y2
+	VMULPD       160(R8), Y3, Y3
+	VMOVUPD      Y2, 192(R10)
+	VMOVUPD      Y3, 224(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VMOVUPD      64(R10), Y0
+	VMOVUPD      96(R10), Y1
+	VBROADCASTSD (R9), Y2
 	VMULPD       Y2, Y0, Y3
 	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD 8(BX), Y4
+	VBROADCASTSD 8(R9), Y4
 	VMULPD       Y4, Y0, Y5
 	VMULPD       Y4, Y1, Y4
-	VBROADCASTSD 16(BX), Y6
+	VBROADCASTSD 16(R9), Y6
 	VMULPD       Y6, Y0, Y0
 	VMULPD       Y6, Y1, Y1
-	ADDQ         $+64, SI
-	ADDQ         $+24, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done15
-
-loop16:
-	VMOVUPD      64(SI), Y6
-	VMOVUPD      96(SI), Y7
-	VBROADCASTSD (BX), Y8
+	ADDQ         $+64, R10
+	ADDQ         $+24, R9
+	VMOVUPD      64(R10), Y6
+	VMOVUPD      96(R10), Y7
+	VBROADCASTSD (R9), Y8
 	VFMADD231PD  Y8, Y6, Y3
 	VFMADD231PD  Y8, Y7, Y2
-	VBROADCASTSD 8(BX), Y8
+	VBROADCASTSD 8(R9), Y8
 	VFMADD231PD  Y8, Y6, Y5
 	VFMADD231PD  Y8, Y7, Y4
-	VBROADCASTSD 16(BX), Y8
+	VBROADCASTSD 16(R9), Y8
 	VFMADD231PD  Y8, Y6, Y0
 	VFMADD231PD  Y8, Y7, Y1
-	ADDQ         $+64, SI
-	ADDQ         $+24, BX
-	DECQ         DI
-	JNZ          loop16
+	ADDQ         $+64, R10
+	ADDQ         $+24, R9
+	VMOVUPD      64(R10), Y6
+	VMOVUPD      96(R10), Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y8, Y7, Y2
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  Y8, Y6, Y5
+	VFMADD231PD  Y8, Y7, Y4
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VFMADD231PD  Y8, Y7, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+24, R9
+	VMOVUPD      (DI), Y6
+	VMOVUPD      32(DI), Y7
+	VMOVUPD      Y3, (R8)
+	VMOVUPD      Y2, 32(R8)
+	VMINPD       Y3, Y6, Y6
+	VMINPD       Y2, Y7, Y7
+	VMOVUPD      Y5, 64(R8)
+	VMOVUPD      Y4, 96(R8)
+	VMINPD       Y5, Y6, Y6
+	VMINPD       Y4, Y7, Y7
+	VMOVUPD      Y0, 128(R8)
+	VMOVUPD      Y1, 160(R8)
+	VMINPD       Y0, Y6, Y6
+	VMINPD       Y1, Y7, Y7
+	VMOVUPD      Y6, (DI)
+	VMOVUPD      Y7, 32(DI)
+	ADDQ         $+192, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
 
-done15:
-	VMOVUPD (CX), Y6
-	VMOVUPD 32(CX), Y7
-	VMOVUPD Y3, (DX)
-	VMOVUPD Y2, 32(DX)
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y4
+	VMULPD       32(R9), Y3, Y5
+	VMOVUPD      Y4, (R11)
+	VMOVUPD      Y5, 32(R11)
+	VMULPD       (R8), Y4, Y4
+	VMULPD       32(R8), Y5, Y5
+	VMOVUPD      Y4, 64(R10)
+	VMOVUPD      Y5, 96(R10)
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Y2, Y4
+	VMULPD       32(R9), Y3, Y5
+	VMOVUPD      Y4, 64(R11)
+	VMOVUPD      Y5, 96(R11)
+	VMULPD       64(R8), Y4, Y4
+	VMULPD       96(R8), Y5, Y5
+	VMOVUPD      Y4, 128(R10)
+	VMOVUPD      Y5, 160(R10)
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Y2, Y4
+	VMULPD       32(R9), Y3, Y5
+	VMOVUPD      Y4, 128(R11)
+	VMOVUPD      Y5, 160(R11)
+	VMULPD       128(R8), Y4, Y4
+	VMULPD       160(R8), Y5, Y5
+	VMOVUPD      Y4, 192(R10)
+	VMOVUPD      Y5, 224(R10)
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, 192(R11)
+	VMOVUPD      Y3, 224(R11)
+	VMULPD       192(R8), Y2, Y2
+	VMULPD       224(R8), Y3, Y3
+	VMOVUPD      Y2, 256(R10)
+	VMOVUPD      Y3, 288(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VMOVUPD      64(R10), Y0
+	VMOVUPD      96(R10), Y1
+	VBROADCASTSD (R9), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R9), Y4
+	VMULPD       Y4, Y0, Y5
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 16(R9), Y6
+	VMULPD       Y6, Y0, Y7
+	VMULPD       Y6, Y1, Y6
+	VBROADCASTSD 24(R9), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+32, R9
+	VMOVUPD      64(R10), Y8
+	VMOVUPD      96(R10), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+32, R9
+	VMOVUPD      64(R10), Y8
+	VMOVUPD      96(R10), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+32, R9
+	VMOVUPD      64(R10), Y8
+	VMOVUPD      96(R10), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+32, R9
+	VMOVUPD      (DI), Y8
+	VMOVUPD      32(DI), Y9
+	VMOVUPD      Y3, (R8)
+	VMOVUPD      Y2, 32(R8)
+	VMINPD       Y3, Y8, Y8
+	VMINPD       Y2, Y9, Y9
+	VMOVUPD      Y5, 64(R8)
+	VMOVUPD      Y4, 96(R8)
+	VMINPD       Y5, Y8, Y8
+	VMINPD       Y4, Y9, Y9
+	VMOVUPD      Y7, 128(R8)
+	VMOVUPD      Y6, 160(R8)
+	VMINPD       Y7, Y8, Y8
+	VMINPD       Y6, Y9, Y9
+	VMOVUPD      Y0, 192(R8)
+	VMOVUPD      Y1, 224(R8)
+	VMINPD       Y0, Y8, Y8
+	VMINPD       Y1, Y9, Y9
+	VMOVUPD      Y8, (DI)
+	VMOVUPD      Y9, 32(DI)
+	ADDQ         $+256, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	XORL         R12, R12
+
+vector13:
+	VMULPD  (R9), Y2, Y4
+	VMULPD  32(R9), Y3, Y5
+	VMOVUPD Y4, (R11)(R12*1)
+	VMOVUPD Y5, 32(R11)(R12*1)
+	VMULPD  (R8)(R12*1), Y4, Y4
+	VMULPD  32(R8)(R12*1), Y5, Y5
+	VMOVUPD Y4, 64(R10)(R12*1)
+	VMOVUPD Y5, 96(R10)(R12*1)
+	VMAXPD  Y4, Y0, Y0
+	VMAXPD  Y5, Y1, Y1
+	ADDQ    32(SP), R9
+	ADDQ    $+64, R12
+	CMPQ    R12, 16(SP)
+	JLT     vector13
+	VMOVUPD Y0, (DI)
+	VMOVUPD Y1, 32(DI)
+	MOVQ    328(AX), DI
+	ADDQ    CX, DI
+	MOVQ    24(AX), R9
+	MOVQ    16(AX), R11
+
+panel14:
+	CMPQ         R11, $0x04
+	JLT          narrow15
+	MOVQ         R10, R12
+	VMOVUPD      64(R12), Y0
+	VMOVUPD      96(R12), Y1
+	VBROADCASTSD (R9), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R9), Y4
+	VMULPD       Y4, Y0, Y5
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 16(R9), Y6
+	VMULPD       Y6, Y0, Y7
+	VMULPD       Y6, Y1, Y6
+	VBROADCASTSD 24(R9), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	ADDQ         $+64, R12
+	ADDQ         $+32, R9
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done17
+
+loop18:
+	VMOVUPD      64(R12), Y8
+	VMOVUPD      96(R12), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R12
+	ADDQ         $+32, R9
+	DECQ         R13
+	JNZ          loop18
+
+done17:
+	VMOVUPD (DI), Y8
+	VMOVUPD 32(DI), Y9
+	VMOVUPD Y3, (R8)
+	VMOVUPD Y2, 32(R8)
+	VMINPD  Y3, Y8, Y8
+	VMINPD  Y2, Y9, Y9
+	VMOVUPD Y5, 64(R8)
+	VMOVUPD Y4, 96(R8)
+	VMINPD  Y5, Y8, Y8
+	VMINPD  Y4, Y9, Y9
+	VMOVUPD Y7, 128(R8)
+	VMOVUPD Y6, 160(R8)
+	VMINPD  Y7, Y8, Y8
+	VMINPD  Y6, Y9, Y9
+	VMOVUPD Y0, 192(R8)
+	VMOVUPD Y1, 224(R8)
+	VMINPD  Y0, Y8, Y8
+	VMINPD  Y1, Y9, Y9
+	VMOVUPD Y8, (DI)
+	VMOVUPD Y9, 32(DI)
+	ADDQ    $+256, R8
+	SUBQ    $0x04, R11
+	JNZ     panel14
+	JMP     done16
+
+narrow15:
+	CMPQ         R11, $0x01
+	JNE          wider19
+	VMOVUPD      64(R10), Y0
+	VMOVUPD      96(R10), Y1
+	VBROADCASTSD (R9), Y2
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+8, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done20
+
+loop21:
+	VMOVUPD      64(R10), Y2
+	VMOVUPD      96(R10), Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+8, R9
+	DECQ         R11
+	JNZ          loop21
+
+done20:
+	VMOVUPD (DI), Y2
+	VMOVUPD 32(DI), Y3
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	VMINPD  Y0, Y2, Y2
+	VMINPD  Y1, Y3, Y3
+	VMOVUPD Y2, (DI)
+	VMOVUPD Y3, 32(DI)
+	ADDQ    $+64, R8
+	JMP     done16
+
+wider19:
+	CMPQ         R11, $0x02
+	JNE          wider22
+	VMOVUPD      64(R10), Y0
+	VMOVUPD      96(R10), Y1
+	VBROADCASTSD (R9), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R9), Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+16, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done23
+
+loop24:
+	VMOVUPD      64(R10), Y4
+	VMOVUPD      96(R10), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	VFMADD231PD  Y6, Y5, Y2
+	VBROADCASTSD 8(R9), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VFMADD231PD  Y6, Y5, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+16, R9
+	DECQ         R11
+	JNZ          loop24
+
+done23:
+	VMOVUPD (DI), Y4
+	VMOVUPD 32(DI), Y5
+	VMOVUPD Y3, (R8)
+	VMOVUPD Y2, 32(R8)
+	VMINPD  Y3, Y4, Y4
+	VMINPD  Y2, Y5, Y5
+	VMOVUPD Y0, 64(R8)
+	VMOVUPD Y1, 96(R8)
+	VMINPD  Y0, Y4, Y4
+	VMINPD  Y1, Y5, Y5
+	VMOVUPD Y4, (DI)
+	VMOVUPD Y5, 32(DI)
+	ADDQ    $+128, R8
+	JMP     done16
+
+wider22:
+	VMOVUPD      64(R10), Y0
+	VMOVUPD      96(R10), Y1
+	VBROADCASTSD (R9), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R9), Y4
+	VMULPD       Y4, Y0, Y5
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 16(R9), Y6
+	VMULPD       Y6, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+24, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done25
+
+loop26:
+	VMOVUPD      64(R10), Y6
+	VMOVUPD      96(R10), Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y8, Y7, Y2
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  Y8, Y6, Y5
+	VFMADD231PD  Y8, Y7, Y4
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VFMADD231PD  Y8, Y7, Y1
+	ADDQ         $+64, R10
+	ADDQ         $+24, R9
+	DECQ         R11
+	JNZ          loop26
+
+done25:
+	VMOVUPD (DI), Y6
+	VMOVUPD 32(DI), Y7
+	VMOVUPD Y3, (R8)
+	VMOVUPD Y2, 32(R8)
 	VMINPD  Y3, Y6, Y6
 	VMINPD  Y2, Y7, Y7
-	VMOVUPD Y5, 64(DX)
-	VMOVUPD Y4, 96(DX)
+	VMOVUPD Y5, 64(R8)
+	VMOVUPD Y4, 96(R8)
 	VMINPD  Y5, Y6, Y6
 	VMINPD  Y4, Y7, Y7
-	VMOVUPD Y0, 128(DX)
-	VMOVUPD Y1, 160(DX)
+	VMOVUPD Y0, 128(R8)
+	VMOVUPD Y1, 160(R8)
 	VMINPD  Y0, Y6, Y6
 	VMINPD  Y1, Y7, Y7
-	VMOVUPD Y6, (CX)
-	VMOVUPD Y7, 32(CX)
-	ADDQ    $+192, DX
+	VMOVUPD Y6, (DI)
+	VMOVUPD Y7, 32(DI)
+	ADDQ    $+192, R8
 
-done6:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done16:
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
@@ -360,7 +909,7 @@ GLOBL x20b0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func backwardLanesAVX2(s *Sweep)
 // Requires: AVX, FMA3, SSE
-TEXT ·backwardLanesAVX2(SB), NOSPLIT, $136-8
+TEXT ·backwardLanesAVX2(SB), NOSPLIT, $296-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -370,358 +919,808 @@ TEXT ·backwardLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
-	XORL    CX, CX
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
 	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
 	XORL    CX, CX
+	MOVQ    128(AX), CX
+	LEAQ    -1(CX), CX
+	IMULQ   72(SP), CX
+	NEGQ    72(SP)
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
+	MOVQ    128(AX), CX
+	LEAQ    -1(CX), CX
+	IMULQ   80(SP), CX
+	NEGQ    80(SP)
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   104(SP), CX
-	NEGQ    104(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   112(SP), CX
-	NEGQ    112(SP)
+	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ 344(AX), CX
-	ADDQ 56(SP), CX
-	MOVQ 392(AX), DX
-	ADDQ 56(SP), DX
-	MOVQ 440(AX), BX
-	ADDQ 56(SP), BX
-	MOVQ 184(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ BX, DI
-	ADDQ 24(SP), DI
-	MOVQ 24(AX), R8
-	MOVQ 16(AX), R9
-
-panel3:
-	CMPQ         R9, $0x04
-	JLT          narrow4
-	MOVQ         DI, R10
-	VMOVUPD      64(R10), Y0
-	VMOVUPD      96(R10), Y1
-	VBROADCASTSD (R8), Y2
+group4:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VMOVUPD      64(R11), Y0
+	VMOVUPD      96(R11), Y1
+	VBROADCASTSD (R12), Y2
 	VMULPD       Y2, Y0, Y3
 	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD 8(R8), Y4
-	VMULPD       Y4, Y0, Y5
-	VMULPD       Y4, Y1, Y4
-	VBROADCASTSD 16(R8), Y6
-	VMULPD       Y6, Y0, Y7
-	VMULPD       Y6, Y1, Y6
-	VBROADCASTSD 24(R8), Y8
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	ADDQ         $+64, R10
-	ADDQ         $+32, R8
-	MOVQ         8(AX), R11
-	DECQ         R11
-	JZ           done6
-
-loop7:
-	VMOVUPD      64(R10), Y8
-	VMOVUPD      96(R10), Y9
-	VBROADCASTSD (R8), Y10
-	VFMADD231PD  Y10, Y8, Y3
-	VFMADD231PD  Y10, Y9, Y2
-	VBROADCASTSD 8(R8), Y10
-	VFMADD231PD  Y10, Y8, Y5
-	VFMADD231PD  Y10, Y9, Y4
-	VBROADCASTSD 16(R8), Y10
-	VFMADD231PD  Y10, Y8, Y7
-	VFMADD231PD  Y10, Y9, Y6
-	VBROADCASTSD 24(R8), Y10
-	VFMADD231PD  Y10, Y8, Y0
-	VFMADD231PD  Y10, Y9, Y1
-	ADDQ         $+64, R10
-	ADDQ         $+32, R8
-	DECQ         R11
-	JNZ          loop7
-
-done6:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
-	VMULPD       (DX), Y3, Y9
-	VMULPD       32(DX), Y2, Y10
-	VMOVUPD      Y9, 64(BX)
-	VMOVUPD      Y10, 96(BX)
-	VMULPD       64(CX), Y3, Y3
-	VMULPD       96(CX), Y2, Y2
-	VMINPD       Y8, Y3, Y3
-	VMINPD       Y8, Y2, Y2
-	VMOVUPD      Y3, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Y5, Y2
-	VMULPD       96(DX), Y4, Y3
-	VMOVUPD      Y2, 128(BX)
-	VMOVUPD      Y3, 160(BX)
-	VMULPD       128(CX), Y5, Y2
-	VMULPD       160(CX), Y4, Y3
-	VMINPD       Y8, Y2, Y2
-	VMINPD       Y8, Y3, Y3
-	VMOVUPD      Y2, (SI)
-	VMOVUPD      Y3, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Y7, Y2
-	VMULPD       160(DX), Y6, Y3
-	VMOVUPD      Y2, 192(BX)
-	VMOVUPD      Y3, 224(BX)
-	VMULPD       192(CX), Y7, Y2
-	VMULPD       224(CX), Y6, Y3
-	VMINPD       Y8, Y2, Y2
-	VMINPD       Y8, Y3, Y3
-	VMOVUPD      Y2, (SI)
-	VMOVUPD      Y3, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Y0, Y2
-	VMULPD       224(DX), Y1, Y3
-	VMOVUPD      Y2, 256(BX)
-	VMOVUPD      Y3, 288(BX)
-	VMULPD       256(CX), Y0, Y0
-	VMULPD       288(CX), Y1, Y1
-	VMINPD       Y8, Y0, Y0
-	VMINPD       Y8, Y1, Y1
-	VMOVUPD      Y0, (SI)
-	VMOVUPD      Y1, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	ADDQ         $+256, BX
-	SUBQ         $0x04, R9
-	JNZ          panel3
-	JMP          done5
-
-narrow4:
-	CMPQ         R9, $0x01
-	JNE          wider8
-	VMOVUPD      64(DI), Y0
-	VMOVUPD      96(DI), Y1
-	VBROADCASTSD (R8), Y2
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y2, Y1, Y1
-	ADDQ         $+64, DI
-	ADDQ         $+8, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done9
-
-loop10:
-	VMOVUPD      64(DI), Y2
-	VMOVUPD      96(DI), Y3
-	VBROADCASTSD (R8), Y4
-	VFMADD231PD  Y4, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+64, DI
-	ADDQ         $+8, R8
-	DECQ         R9
-	JNZ          loop10
-
-done9:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
-	VMULPD       (DX), Y0, Y3
-	VMULPD       32(DX), Y1, Y4
-	VMOVUPD      Y3, 64(BX)
-	VMOVUPD      Y4, 96(BX)
-	VMULPD       64(CX), Y0, Y0
-	VMULPD       96(CX), Y1, Y1
-	VMINPD       Y2, Y0, Y0
-	VMINPD       Y2, Y1, Y1
-	VMOVUPD      Y0, (SI)
-	VMOVUPD      Y1, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	JMP          done5
-
-wider8:
-	CMPQ         R9, $0x02
-	JNE          wider11
-	VMOVUPD      64(DI), Y0
-	VMOVUPD      96(DI), Y1
-	VBROADCASTSD (R8), Y2
-	VMULPD       Y2, Y0, Y3
-	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD 8(R8), Y4
+	VBROADCASTSD 8(R12), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
-	ADDQ         $+64, DI
-	ADDQ         $+16, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done12
-
-loop13:
-	VMOVUPD      64(DI), Y4
-	VMOVUPD      96(DI), Y5
-	VBROADCASTSD (R8), Y6
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
+	VMOVUPD      64(R11), Y4
+	VMOVUPD      96(R11), Y5
+	VBROADCASTSD (R12), Y6
 	VFMADD231PD  Y6, Y4, Y3
 	VFMADD231PD  Y6, Y5, Y2
-	VBROADCASTSD 8(R8), Y6
+	VBROADCASTSD 8(R12), Y6
 	VFMADD231PD  Y6, Y4, Y0
 	VFMADD231PD  Y6, Y5, Y1
-	ADDQ         $+64, DI
-	ADDQ         $+16, R8
-	DECQ         R9
-	JNZ          loop13
-
-done12:
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
-	VMULPD       (DX), Y3, Y5
-	VMULPD       32(DX), Y2, Y6
-	VMOVUPD      Y5, 64(BX)
-	VMOVUPD      Y6, 96(BX)
-	VMULPD       64(CX), Y3, Y3
-	VMULPD       96(CX), Y2, Y2
+	VMULPD       (R8), Y3, Y5
+	VMULPD       32(R8), Y2, Y6
+	VMOVUPD      Y5, 64(R9)
+	VMOVUPD      Y6, 96(R9)
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y2, Y2
 	VMINPD       Y4, Y3, Y3
 	VMINPD       Y4, Y2, Y2
-	VMOVUPD      Y3, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Y0, Y2
-	VMULPD       96(DX), Y1, Y3
-	VMOVUPD      Y2, 128(BX)
-	VMOVUPD      Y3, 160(BX)
-	VMULPD       128(CX), Y0, Y0
-	VMULPD       160(CX), Y1, Y1
+	VMOVUPD      Y3, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y0, Y2
+	VMULPD       96(R8), Y1, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	VMULPD       128(DI), Y0, Y0
+	VMULPD       160(DI), Y1, Y1
 	VMINPD       Y4, Y0, Y0
 	VMINPD       Y4, Y1, Y1
-	VMOVUPD      Y0, (SI)
-	VMOVUPD      Y1, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	JMP          done5
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
 
-wider11:
-	VMOVUPD      64(DI), Y0
-	VMOVUPD      96(DI), Y1
-	VBROADCASTSD (R8), Y2
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 136(SP), CX
+	NEGQ  136(SP)
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 144(SP), CX
+	NEGQ  144(SP)
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VMOVUPD      64(R11), Y0
+	VMOVUPD      96(R11), Y1
+	VBROADCASTSD (R12), Y2
 	VMULPD       Y2, Y0, Y3
 	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD 8(R8), Y4
+	VBROADCASTSD 8(R12), Y4
 	VMULPD       Y4, Y0, Y5
 	VMULPD       Y4, Y1, Y4
-	VBROADCASTSD 16(R8), Y6
+	VBROADCASTSD 16(R12), Y6
 	VMULPD       Y6, Y0, Y0
 	VMULPD       Y6, Y1, Y1
-	ADDQ         $+64, DI
-	ADDQ         $+24, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done14
-
-loop15:
-	VMOVUPD      64(DI), Y6
-	VMOVUPD      96(DI), Y7
-	VBROADCASTSD (R8), Y8
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	VMOVUPD      64(R11), Y6
+	VMOVUPD      96(R11), Y7
+	VBROADCASTSD (R12), Y8
 	VFMADD231PD  Y8, Y6, Y3
 	VFMADD231PD  Y8, Y7, Y2
-	VBROADCASTSD 8(R8), Y8
+	VBROADCASTSD 8(R12), Y8
 	VFMADD231PD  Y8, Y6, Y5
 	VFMADD231PD  Y8, Y7, Y4
-	VBROADCASTSD 16(R8), Y8
+	VBROADCASTSD 16(R12), Y8
 	VFMADD231PD  Y8, Y6, Y0
 	VFMADD231PD  Y8, Y7, Y1
-	ADDQ         $+64, DI
-	ADDQ         $+24, R8
-	DECQ         R9
-	JNZ          loop15
-
-done14:
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	VMOVUPD      64(R11), Y6
+	VMOVUPD      96(R11), Y7
+	VBROADCASTSD (R12), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y8, Y7, Y2
+	VBROADCASTSD 8(R12), Y8
+	VFMADD231PD  Y8, Y6, Y5
+	VFMADD231PD  Y8, Y7, Y4
+	VBROADCASTSD 16(R12), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VFMADD231PD  Y8, Y7, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMULPD       (DX), Y3, Y7
-	VMULPD       32(DX), Y2, Y8
-	VMOVUPD      Y7, 64(BX)
-	VMOVUPD      Y8, 96(BX)
-	VMULPD       64(CX), Y3, Y3
-	VMULPD       96(CX), Y2, Y2
+	VMULPD       (R8), Y3, Y7
+	VMULPD       32(R8), Y2, Y8
+	VMOVUPD      Y7, 64(R9)
+	VMOVUPD      Y8, 96(R9)
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y2, Y2
 	VMINPD       Y6, Y3, Y3
 	VMINPD       Y6, Y2, Y2
-	VMOVUPD      Y3, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Y5, Y2
-	VMULPD       96(DX), Y4, Y3
-	VMOVUPD      Y2, 128(BX)
-	VMOVUPD      Y3, 160(BX)
-	VMULPD       128(CX), Y5, Y2
-	VMULPD       160(CX), Y4, Y3
+	VMOVUPD      Y3, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y5, Y2
+	VMULPD       96(R8), Y4, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	VMULPD       128(DI), Y5, Y2
+	VMULPD       160(DI), Y4, Y3
 	VMINPD       Y6, Y2, Y2
 	VMINPD       Y6, Y3, Y3
-	VMOVUPD      Y2, (SI)
-	VMOVUPD      Y3, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Y0, Y2
-	VMULPD       160(DX), Y1, Y3
-	VMOVUPD      Y2, 192(BX)
-	VMOVUPD      Y3, 224(BX)
-	VMULPD       192(CX), Y0, Y0
-	VMULPD       224(CX), Y1, Y1
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y3, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Y0, Y2
+	VMULPD       160(R8), Y1, Y3
+	VMOVUPD      Y2, 192(R9)
+	VMOVUPD      Y3, 224(R9)
+	VMULPD       192(DI), Y0, Y0
+	VMULPD       224(DI), Y1, Y1
 	VMINPD       Y6, Y0, Y0
 	VMINPD       Y6, Y1, Y1
-	VMOVUPD      Y0, (SI)
-	VMOVUPD      Y1, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+192, CX
-	ADDQ         $+192, DX
-	ADDQ         $+192, BX
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	ADDQ         $+192, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
 
-done5:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VMOVUPD      64(R11), Y0
+	VMOVUPD      96(R11), Y1
+	VBROADCASTSD (R12), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y0, Y5
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 16(R12), Y6
+	VMULPD       Y6, Y0, Y7
+	VMULPD       Y6, Y1, Y6
+	VBROADCASTSD 24(R12), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VMOVUPD      64(R11), Y8
+	VMOVUPD      96(R11), Y9
+	VBROADCASTSD (R12), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R12), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R12), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R12), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VMOVUPD      64(R11), Y8
+	VMOVUPD      96(R11), Y9
+	VBROADCASTSD (R12), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R12), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R12), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R12), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VMOVUPD      64(R11), Y8
+	VMOVUPD      96(R11), Y9
+	VBROADCASTSD (R12), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R12), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R12), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R12), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VMULPD       (R8), Y3, Y9
+	VMULPD       32(R8), Y2, Y10
+	VMOVUPD      Y9, 64(R9)
+	VMOVUPD      Y10, 96(R9)
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y8, Y3, Y3
+	VMINPD       Y8, Y2, Y2
+	VMOVUPD      Y3, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y5, Y2
+	VMULPD       96(R8), Y4, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	VMULPD       128(DI), Y5, Y2
+	VMULPD       160(DI), Y4, Y3
+	VMINPD       Y8, Y2, Y2
+	VMINPD       Y8, Y3, Y3
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y3, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Y7, Y2
+	VMULPD       160(R8), Y6, Y3
+	VMOVUPD      Y2, 192(R9)
+	VMOVUPD      Y3, 224(R9)
+	VMULPD       192(DI), Y7, Y2
+	VMULPD       224(DI), Y6, Y3
+	VMINPD       Y8, Y2, Y2
+	VMINPD       Y8, Y3, Y3
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y3, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Y0, Y2
+	VMULPD       224(R8), Y1, Y3
+	VMOVUPD      Y2, 256(R9)
+	VMOVUPD      Y3, 288(R9)
+	VMULPD       256(DI), Y0, Y0
+	VMULPD       288(DI), Y1, Y1
+	VMINPD       Y8, Y0, Y0
+	VMINPD       Y8, Y1, Y1
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 264(SP), CX
+	NEGQ  264(SP)
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 272(SP), CX
+	NEGQ  272(SP)
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ 352(AX), DI
+	ADDQ BX, DI
+	MOVQ 400(AX), R8
+	ADDQ BX, R8
+	MOVQ 448(AX), R9
+	ADDQ BX, R9
+	MOVQ 192(AX), R10
+	ADDQ SI, R10
+	MOVQ R9, R11
+	ADDQ 24(SP), R11
+	MOVQ 24(AX), R12
+	MOVQ 16(AX), R13
+
+panel13:
+	CMPQ         R13, $0x04
+	JLT          narrow14
+	MOVQ         R11, R14
+	VMOVUPD      64(R14), Y0
+	VMOVUPD      96(R14), Y1
+	VBROADCASTSD (R12), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y0, Y5
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 16(R12), Y6
+	VMULPD       Y6, Y0, Y7
+	VMULPD       Y6, Y1, Y6
+	VBROADCASTSD 24(R12), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y8, Y1, Y1
+	ADDQ         $+64, R14
+	ADDQ         $+32, R12
+	MOVQ         8(AX), R15
+	DECQ         R15
+	JZ           done16
+
+loop17:
+	VMOVUPD      64(R14), Y8
+	VMOVUPD      96(R14), Y9
+	VBROADCASTSD (R12), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y2
+	VBROADCASTSD 8(R12), Y10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y9, Y4
+	VBROADCASTSD 16(R12), Y10
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y9, Y6
+	VBROADCASTSD 24(R12), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	ADDQ         $+64, R14
+	ADDQ         $+32, R12
+	DECQ         R15
+	JNZ          loop17
+
+done16:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VMULPD       (R8), Y3, Y9
+	VMULPD       32(R8), Y2, Y10
+	VMOVUPD      Y9, 64(R9)
+	VMOVUPD      Y10, 96(R9)
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y8, Y3, Y3
+	VMINPD       Y8, Y2, Y2
+	VMOVUPD      Y3, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y5, Y2
+	VMULPD       96(R8), Y4, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	VMULPD       128(DI), Y5, Y2
+	VMULPD       160(DI), Y4, Y3
+	VMINPD       Y8, Y2, Y2
+	VMINPD       Y8, Y3, Y3
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y3, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Y7, Y2
+	VMULPD       160(R8), Y6, Y3
+	VMOVUPD      Y2, 192(R9)
+	VMOVUPD      Y3, 224(R9)
+	VMULPD       192(DI), Y7, Y2
+	VMULPD       224(DI), Y6, Y3
+	VMINPD       Y8, Y2, Y2
+	VMINPD       Y8, Y3, Y3
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y3, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Y0, Y2
+	VMULPD       224(R8), Y1, Y3
+	VMOVUPD      Y2, 256(R9)
+	VMOVUPD      Y3, 288(R9)
+	VMULPD       256(DI), Y0, Y0
+	VMULPD       288(DI), Y1, Y1
+	VMINPD       Y8, Y0, Y0
+	VMINPD       Y8, Y1, Y1
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	SUBQ         $0x04, R13
+	JNZ          panel13
+	JMP          done15
+
+narrow14:
+	CMPQ         R13, $0x01
+	JNE          wider18
+	VMOVUPD      64(R11), Y0
+	VMOVUPD      96(R11), Y1
+	VBROADCASTSD (R12), Y2
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+8, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done19
+
+loop20:
+	VMOVUPD      64(R11), Y2
+	VMOVUPD      96(R11), Y3
+	VBROADCASTSD (R12), Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+8, R12
+	DECQ         R13
+	JNZ          loop20
+
+done19:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VMULPD       (R8), Y0, Y3
+	VMULPD       32(R8), Y1, Y4
+	VMOVUPD      Y3, 64(R9)
+	VMOVUPD      Y4, 96(R9)
+	VMULPD       64(DI), Y0, Y0
+	VMULPD       96(DI), Y1, Y1
+	VMINPD       Y2, Y0, Y0
+	VMINPD       Y2, Y1, Y1
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	JMP          done15
+
+wider18:
+	CMPQ         R13, $0x02
+	JNE          wider21
+	VMOVUPD      64(R11), Y0
+	VMOVUPD      96(R11), Y1
+	VBROADCASTSD (R12), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done22
+
+loop23:
+	VMOVUPD      64(R11), Y4
+	VMOVUPD      96(R11), Y5
+	VBROADCASTSD (R12), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	VFMADD231PD  Y6, Y5, Y2
+	VBROADCASTSD 8(R12), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VFMADD231PD  Y6, Y5, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
+	DECQ         R13
+	JNZ          loop23
+
+done22:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMULPD       (R8), Y3, Y5
+	VMULPD       32(R8), Y2, Y6
+	VMOVUPD      Y5, 64(R9)
+	VMOVUPD      Y6, 96(R9)
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y4, Y3, Y3
+	VMINPD       Y4, Y2, Y2
+	VMOVUPD      Y3, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y0, Y2
+	VMULPD       96(R8), Y1, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	VMULPD       128(DI), Y0, Y0
+	VMULPD       160(DI), Y1, Y1
+	VMINPD       Y4, Y0, Y0
+	VMINPD       Y4, Y1, Y1
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	JMP          done15
+
+wider21:
+	VMOVUPD      64(R11), Y0
+	VMOVUPD      96(R11), Y1
+	VBROADCASTSD (R12), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y0, Y5
+	VMULPD       Y4, Y1, Y4
+	VBROADCASTSD 16(R12), Y6
+	VMULPD       Y6, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done24
+
+loop25:
+	VMOVUPD      64(R11), Y6
+	VMOVUPD      96(R11), Y7
+	VBROADCASTSD (R12), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y8, Y7, Y2
+	VBROADCASTSD 8(R12), Y8
+	VFMADD231PD  Y8, Y6, Y5
+	VFMADD231PD  Y8, Y7, Y4
+	VBROADCASTSD 16(R12), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VFMADD231PD  Y8, Y7, Y1
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	DECQ         R13
+	JNZ          loop25
+
+done24:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMULPD       (R8), Y3, Y7
+	VMULPD       32(R8), Y2, Y8
+	VMOVUPD      Y7, 64(R9)
+	VMOVUPD      Y8, 96(R9)
+	VMULPD       64(DI), Y3, Y3
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMINPD       Y6, Y2, Y2
+	VMOVUPD      Y3, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y5, Y2
+	VMULPD       96(R8), Y4, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	VMULPD       128(DI), Y5, Y2
+	VMULPD       160(DI), Y4, Y3
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y3, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Y0, Y2
+	VMULPD       160(R8), Y1, Y3
+	VMOVUPD      Y2, 192(R9)
+	VMOVUPD      Y3, 224(R9)
+	VMULPD       192(DI), Y0, Y0
+	VMULPD       224(DI), Y1, Y1
+	VMINPD       Y6, Y0, Y0
+	VMINPD       Y6, Y1, Y1
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	ADDQ         $+192, R9
+
+done15:
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
@@ -729,9 +1728,9 @@ done5:
 DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $8
 
-// func forwardWideLanesAVX2(s *Sweep)
-// Requires: AVX, AVX2, SSE
-TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $136-8
+// func viterbiLanesAVX2(s *Sweep)
+// Requires: AVX, SSE
+TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $296-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -741,12 +1740,1033 @@ TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
+	XORL    CX, CX
+	MOVQ    CX, 40(SP)
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
+	XORL    CX, CX
+	MOVQ    CX, 56(SP)
+	XORL    CX, CX
+	MOVQ    CX, 64(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 88(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 96(SP)
+
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group4:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       64(DI), Y2, Y2
+	VADDPD       96(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMOVUPD      Y2, 64(R9)
+	VMOVUPD      Y3, 96(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       64(DI), Y0, Y0
+	VADDPD       96(DI), Y1, Y1
+	VMOVUPD      Y0, 128(R9)
+	VMOVUPD      Y1, 160(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         40(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VMOVUPD      64(R9), Y1
+	VMOVUPD      96(R9), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y4
+	VADDPD       Y3, Y2, Y3
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD 8(R10), Y7
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	VMOVUPD      64(R9), Y9
+	VMOVUPD      96(R9), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VCVTTPD2DQY  Y5, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y6, X0
+	VMOVUPS      X0, 16(R8)
+	VMOVUPD      Y1, 64(DI)
+	VMOVUPD      Y2, 96(DI)
+	VCVTTPD2DQY  Y7, X0
+	VMOVUPS      X0, 32(R8)
+	VCVTTPD2DQY  Y8, X0
+	VMOVUPS      X0, 48(R8)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 40(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       64(DI), Y2, Y2
+	VADDPD       96(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       128(DI), Y2, Y2
+	VADDPD       160(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMOVUPD      Y2, 64(R9)
+	VMOVUPD      Y3, 96(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       64(DI), Y2, Y2
+	VADDPD       96(DI), Y3, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       128(DI), Y0, Y0
+	VADDPD       160(DI), Y1, Y1
+	VMOVUPD      Y0, 192(R9)
+	VMOVUPD      Y1, 224(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         104(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	MOVQ         R9, R11
+	VMOVUPD      64(R11), Y1
+	VMOVUPD      96(R11), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y4
+	VADDPD       Y3, Y2, Y3
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD 8(R10), Y7
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      64(R11), Y9
+	VMOVUPD      96(R11), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      64(R11), Y9
+	VMOVUPD      96(R11), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VCVTTPD2DQY  Y5, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y6, X0
+	VMOVUPS      X0, 16(R8)
+	VMOVUPD      Y1, 64(DI)
+	VMOVUPD      Y2, 96(DI)
+	VCVTTPD2DQY  Y7, X0
+	VMOVUPS      X0, 32(R8)
+	VCVTTPD2DQY  Y8, X0
+	VMOVUPS      X0, 48(R8)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VMOVUPD      64(R9), Y1
+	VMOVUPD      96(R9), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y3, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	VMOVUPD      64(R9), Y5
+	VMOVUPD      96(R9), Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	VBROADCASTSD (R10), Y7
+	VADDPD       Y7, Y5, Y5
+	VADDPD       Y7, Y6, Y6
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y5, Y1, Y1
+	VMAXPD       Y6, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	VMOVUPD      64(R9), Y5
+	VMOVUPD      96(R9), Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	VBROADCASTSD (R10), Y7
+	VADDPD       Y7, Y5, Y5
+	VADDPD       Y7, Y6, Y6
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y5, Y1, Y1
+	VMAXPD       Y6, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y4, X0
+	VMOVUPS      X0, 16(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 104(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       64(DI), Y2, Y2
+	VADDPD       96(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       128(DI), Y2, Y2
+	VADDPD       160(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       192(DI), Y2, Y2
+	VADDPD       224(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMOVUPD      Y2, 64(R9)
+	VMOVUPD      Y3, 96(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       64(DI), Y2, Y2
+	VADDPD       96(DI), Y3, Y3
+	VMOVUPD      Y2, 128(R9)
+	VMOVUPD      Y3, 160(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VADDPD       128(DI), Y2, Y2
+	VADDPD       160(DI), Y3, Y3
+	VMOVUPD      Y2, 192(R9)
+	VMOVUPD      Y3, 224(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       192(DI), Y0, Y0
+	VADDPD       224(DI), Y1, Y1
+	VMOVUPD      Y0, 256(R9)
+	VMOVUPD      Y1, 288(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         168(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	MOVQ         R9, R11
+	VMOVUPD      64(R11), Y1
+	VMOVUPD      96(R11), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y4
+	VADDPD       Y3, Y2, Y3
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD 8(R10), Y7
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      64(R11), Y9
+	VMOVUPD      96(R11), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      64(R11), Y9
+	VMOVUPD      96(R11), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      64(R11), Y9
+	VMOVUPD      96(R11), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R11
+	ADDQ         $+16, R10
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VCVTTPD2DQY  Y5, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y6, X0
+	VMOVUPS      X0, 16(R8)
+	VMOVUPD      Y1, 64(DI)
+	VMOVUPD      Y2, 96(DI)
+	VCVTTPD2DQY  Y7, X0
+	VMOVUPS      X0, 32(R8)
+	VCVTTPD2DQY  Y8, X0
+	VMOVUPS      X0, 48(R8)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VMOVUPD      64(R9), Y1
+	VMOVUPD      96(R9), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y4
+	VADDPD       Y3, Y2, Y3
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD 8(R10), Y7
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	VMOVUPD      64(R9), Y9
+	VMOVUPD      96(R9), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	VMOVUPD      64(R9), Y9
+	VMOVUPD      96(R9), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	VMOVUPD      64(R9), Y9
+	VMOVUPD      96(R9), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VCVTTPD2DQY  Y5, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y6, X0
+	VMOVUPS      X0, 16(R8)
+	VMOVUPD      Y1, 64(DI)
+	VMOVUPD      Y2, 96(DI)
+	VCVTTPD2DQY  Y7, X0
+	VMOVUPS      X0, 32(R8)
+	VCVTTPD2DQY  Y8, X0
+	VMOVUPS      X0, 48(R8)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 168(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	XORL         R9, R9
+
+vector13:
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	XORL         R10, R10
+
+vector14:
+	VMOVUPD (R8), Y2
+	VMOVUPD 32(R8), Y3
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (DI)(R10*1), Y2, Y2
+	VADDPD  32(DI)(R10*1), Y3, Y3
+	VMOVUPD Y2, 64(R9)(R10*1)
+	VMOVUPD Y3, 96(R9)(R10*1)
+	ADDQ    32(SP), R8
+	ADDQ    $+64, R10
+	CMPQ    R10, 16(SP)
+	JLT     vector14
+	MOVQ    504(AX), R8
+	ADDQ    232(SP), R8
+	MOVQ    24(AX), R10
+	MOVQ    16(AX), R11
+
+panel15:
+	CMPQ         R11, $0x02
+	JLT          narrow16
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	MOVQ         R9, R12
+	VMOVUPD      64(R12), Y1
+	VMOVUPD      96(R12), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y4
+	VADDPD       Y3, Y2, Y3
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD 8(R10), Y7
+	VADDPD       Y7, Y1, Y1
+	VADDPD       Y7, Y2, Y2
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	ADDQ         $+64, R12
+	ADDQ         $+16, R10
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done18
+
+loop19:
+	VMOVUPD      64(R12), Y9
+	VMOVUPD      96(R12), Y10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
+	VADDPD       Y11, Y0, Y0
+	VBROADCASTSD (R10), Y11
+	VADDPD       Y11, Y9, Y12
+	VADDPD       Y11, Y10, Y11
+	VCMPPD       $0x1e, Y4, Y12, Y13
+	VBLENDVPD    Y13, Y0, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y11, Y13
+	VBLENDVPD    Y13, Y0, Y6, Y6
+	VMAXPD       Y12, Y4, Y4
+	VMAXPD       Y11, Y3, Y3
+	VBROADCASTSD 8(R10), Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y2, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y9, Y1, Y1
+	VMAXPD       Y10, Y2, Y2
+	ADDQ         $+64, R12
+	ADDQ         $+16, R10
+	DECQ         R13
+	JNZ          loop19
+
+done18:
+	VMOVUPD     Y4, (DI)
+	VMOVUPD     Y3, 32(DI)
+	VCVTTPD2DQY Y5, X0
+	VMOVUPS     X0, (R8)
+	VCVTTPD2DQY Y6, X0
+	VMOVUPS     X0, 16(R8)
+	VMOVUPD     Y1, 64(DI)
+	VMOVUPD     Y2, 96(DI)
+	VCVTTPD2DQY Y7, X0
+	VMOVUPS     X0, 32(R8)
+	VCVTTPD2DQY Y8, X0
+	VMOVUPS     X0, 48(R8)
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	SUBQ        $0x02, R11
+	JNZ         panel15
+	JMP         done17
+
+narrow16:
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VMOVUPD      64(R9), Y1
+	VMOVUPD      96(R9), Y2
+	VBROADCASTSD (R10), Y3
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y3, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done20
+
+loop21:
+	VMOVUPD      64(R9), Y5
+	VMOVUPD      96(R9), Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y7
+	VADDPD       Y7, Y0, Y0
+	VBROADCASTSD (R10), Y7
+	VADDPD       Y7, Y5, Y5
+	VADDPD       Y7, Y6, Y6
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y5, Y1, Y1
+	VMAXPD       Y6, Y2, Y2
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	DECQ         R11
+	JNZ          loop21
+
+done20:
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     Y2, 32(DI)
+	VCVTTPD2DQY Y3, X0
+	VMOVUPS     X0, (R8)
+	VCVTTPD2DQY Y4, X0
+	VMOVUPS     X0, 16(R8)
+	ADDQ        $+64, DI
+	ADDQ        $+32, R8
+
+done17:
+	MOVQ 16(AX), DI
+	SHLQ $0x05, DI
+	ADDQ DI, 232(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
+	LDMXCSR (SP)
+	VZEROUPPER
+	RET
+
+DATA xfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+GLOBL xfff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA xffefffffffffffff<>+0(SB)/8, $0xffefffffffffffff
+GLOBL xffefffffffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
+GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $8
+
+// func forwardWideLanesAVX2(s *Sweep)
+// Requires: AVX, AVX2, SSE
+TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $424-8
+	STMXCSR (SP)
+	MOVL    (SP), AX
+	ORL     $0x00008040, AX
+	MOVL    AX, 8(SP)
+	LDMXCSR 8(SP)
+	MOVQ    s+0(FP), AX
+	MOVQ    16(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 16(SP)
+	MOVQ    496(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    224(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -757,11 +2777,11 @@ TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -769,29 +2789,30 @@ TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -801,8 +2822,8 @@ vector3:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
-	MOVQ         272(AX), CX
+	JLT          vector5
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -811,25 +2832,25 @@ vector3:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         224(AX), CX
+	MOVQ         232(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         248(AX), DX
+	MOVQ         256(AX), DX
 	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
+	MOVQ         144(AX), BX
 	ADDQ         64(SP), BX
-	MOVQ         160(AX), SI
+	MOVQ         168(AX), SI
 	ADDQ         64(SP), SI
-	MOVQ         344(AX), DI
+	MOVQ         352(AX), DI
 	ADDQ         56(SP), DI
-	MOVQ         368(AX), R8
+	MOVQ         376(AX), R8
 	ADDQ         56(SP), R8
-	MOVQ         392(AX), R9
+	MOVQ         400(AX), R9
 	ADDQ         56(SP), R9
-	MOVQ         416(AX), R10
+	MOVQ         424(AX), R10
 	ADDQ         56(SP), R10
 	XORL         R11, R11
 
-vector4:
+vector6:
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
@@ -868,12 +2889,814 @@ vector4:
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector4
+	JLT          vector6
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector5:
+vector7:
+	MOVQ         SI, BX
+	ADDQ         $+2, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000010, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VBROADCASTSD 8(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Y2
+	VMOVUPD      96(R8)(R11*8), Y3
+	VBROADCASTSD 24(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000010, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VBROADCASTSD 8(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VBROADCASTSD (R11), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      4(R9)(BX*4), BX
+	VMOVUPD      64(R8)(BX*8), Y6
+	VMOVUPD      96(R8)(BX*8), Y7
+	VBROADCASTSD 24(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(DI)(BX*8), Y6
+	VMOVUPD      96(DI)(BX*8), Y7
+	VBROADCASTSD 16(R11), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y8, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (CX)(R10*1)
+	VMOVUPD      Y3, 32(CX)(R10*1)
+	VMOVUPD      Y0, (DX)(R10*1)
+	VMOVUPD      Y1, 32(DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector7
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Y0, Y2
+	VADDPD       32(CX), Y1, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         232(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         144(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         160(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         160(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         152(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         152(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         152(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         152(SP), R10
+	XORL         R11, R11
+
+vector12:
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
+	VMOVUPD      Y3, 32(R9)(R11*1)
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMULPD       (CX)(R11*1), Y2, Y2
+	VMULPD       32(CX)(R11*1), Y3, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
+	VANDPD       Y6, Y2, Y7
+	VANDPD       Y6, Y3, Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VADDPD       (DX)(R11*1), Y4, Y4
+	VADDPD       32(DX)(R11*1), Y5, Y5
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y2, Y2
+	VORPD        Y8, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y8, Y3, Y3
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y3, Y5, Y3
+	VMOVUPD      Y7, 64(DI)(R11*1)
+	VMOVUPD      Y6, 96(DI)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
+	VMOVUPD      Y3, 96(R8)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         32(SP), SI
+	ADDQ         $+64, R11
+	CMPQ         R11, 16(SP)
+	JLT          vector12
+	XORL         SI, SI
+	MOVQ         48(AX), R9
+	XORL         R10, R10
+
+vector13:
+	MOVQ         SI, BX
+	ADDQ         $+3, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000010, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VBROADCASTSD 8(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VBROADCASTSD 24(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Y2
+	VMOVUPD      96(R8)(R11*8), Y3
+	VBROADCASTSD 40(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000010, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VBROADCASTSD 8(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VBROADCASTSD (R11), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      4(R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VBROADCASTSD 24(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VBROADCASTSD 16(R11), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      8(R9)(BX*4), BX
+	VMOVUPD      64(R8)(BX*8), Y6
+	VMOVUPD      96(R8)(BX*8), Y7
+	VBROADCASTSD 40(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(DI)(BX*8), Y6
+	VMOVUPD      96(DI)(BX*8), Y7
+	VBROADCASTSD 32(R11), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y8, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (CX)(R10*1)
+	VMOVUPD      Y3, 32(CX)(R10*1)
+	VMOVUPD      Y0, (DX)(R10*1)
+	VMOVUPD      Y1, 32(DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector13
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Y0, Y2
+	VADDPD       32(CX), Y1, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         232(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         240(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         256(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         256(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         248(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         248(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         248(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         248(SP), R10
+	XORL         R11, R11
+
+vector18:
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
+	VMOVUPD      Y3, 32(R9)(R11*1)
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMULPD       (CX)(R11*1), Y2, Y2
+	VMULPD       32(CX)(R11*1), Y3, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
+	VANDPD       Y6, Y2, Y7
+	VANDPD       Y6, Y3, Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VADDPD       (DX)(R11*1), Y4, Y4
+	VADDPD       32(DX)(R11*1), Y5, Y5
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y2, Y2
+	VORPD        Y8, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y8, Y3, Y3
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y3, Y5, Y3
+	VMOVUPD      Y7, 64(DI)(R11*1)
+	VMOVUPD      Y6, 96(DI)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
+	VMOVUPD      Y3, 96(R8)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         32(SP), SI
+	ADDQ         $+64, R11
+	CMPQ         R11, 16(SP)
+	JLT          vector18
+	XORL         SI, SI
+	MOVQ         48(AX), R9
+	XORL         R10, R10
+
+vector19:
+	MOVQ         SI, BX
+	ADDQ         $+4, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000010, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VBROADCASTSD 8(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VBROADCASTSD 24(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VBROADCASTSD 40(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Y2
+	VMOVUPD      96(R8)(R11*8), Y3
+	VBROADCASTSD 56(R12), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000010, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VBROADCASTSD 8(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VBROADCASTSD (R11), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      4(R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VBROADCASTSD 24(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VBROADCASTSD 16(R11), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      8(R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VBROADCASTSD 40(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VBROADCASTSD 32(R11), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      12(R9)(BX*4), BX
+	VMOVUPD      64(R8)(BX*8), Y6
+	VMOVUPD      96(R8)(BX*8), Y7
+	VBROADCASTSD 56(R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(DI)(BX*8), Y6
+	VMOVUPD      96(DI)(BX*8), Y7
+	VBROADCASTSD 48(R11), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y8, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (CX)(R10*1)
+	VMOVUPD      Y3, 32(CX)(R10*1)
+	VMOVUPD      Y0, (DX)(R10*1)
+	VMOVUPD      Y1, 32(DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector19
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Y0, Y2
+	VADDPD       32(CX), Y1, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         232(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         336(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         352(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         352(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         344(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         344(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         344(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         344(SP), R10
+	XORL         R11, R11
+
+vector23:
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
+	VMOVUPD      Y3, 32(R9)(R11*1)
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMULPD       (CX)(R11*1), Y2, Y2
+	VMULPD       32(CX)(R11*1), Y3, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
+	VANDPD       Y6, Y2, Y7
+	VANDPD       Y6, Y3, Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VADDPD       (DX)(R11*1), Y4, Y4
+	VADDPD       32(DX)(R11*1), Y5, Y5
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y2, Y2
+	VORPD        Y8, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y8, Y3, Y3
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y3, Y5, Y3
+	VMOVUPD      Y7, 64(DI)(R11*1)
+	VMOVUPD      Y6, 96(DI)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
+	VMOVUPD      Y3, 96(R8)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         32(SP), SI
+	ADDQ         $+64, R11
+	CMPQ         R11, 16(SP)
+	JLT          vector23
+	XORL         SI, SI
+	MOVQ         48(AX), R9
+	XORL         R10, R10
+
+vector24:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -885,7 +3708,7 @@ vector5:
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 
-term6:
+term25:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Y2
 	VMOVUPD      96(R8)(R13*8), Y3
@@ -897,7 +3720,7 @@ term6:
 	ADDQ         $+16, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term6
+	JLT          term25
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
@@ -906,7 +3729,7 @@ term6:
 	IMUL3Q       $0x00000010, BX, R11
 	ADDQ         24(AX), R11
 
-term7:
+term26:
 	MOVLQSX      (R9)(BX*4), R12
 	VMOVUPD      64(R8)(R12*8), Y6
 	VMOVUPD      96(R8)(R12*8), Y7
@@ -935,37 +3758,34 @@ term7:
 	ADDQ         $+16, R11
 	INCQ         BX
 	CMPQ         BX, SI
-	JLT          term7
+	JLT          term26
 	VMOVUPD      Y2, (CX)(R10*1)
 	VMOVUPD      Y3, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector5
+	JLT          vector24
 	MOVQ         16(SP), CX
-	ADDQ         CX, 48(SP)
-	ADDQ         CX, 56(SP)
-	MOVQ         80(SP), CX
-	ADDQ         CX, 64(SP)
-	ADDQ         $+64, 40(SP)
-	DECQ         128(SP)
-	JNZ          loop2
-	MOVQ         104(SP), CX
-	ADDQ         CX, 88(SP)
-	MOVQ         112(SP), CX
-	ADDQ         CX, 96(SP)
-	DECQ         120(SP)
-	JNZ          loop1
-	LDMXCSR      (SP)
+	ADDQ         CX, 336(SP)
+	ADDQ         CX, 344(SP)
+	MOVQ         368(SP), CX
+	ADDQ         CX, 352(SP)
+	ADDQ         $+64, 328(SP)
+	MOVQ         408(SP), CX
+	CMPQ         328(SP), CX
+	JLT          group21
+	MOVQ         392(SP), CX
+	ADDQ         CX, 376(SP)
+	MOVQ         400(SP), CX
+	ADDQ         CX, 384(SP)
+	DECQ         416(SP)
+	JNZ          loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
-
-DATA xfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-GLOBL xfff0000000000000<>(SB), RODATA|NOPTR, $8
-
-DATA xffefffffffffffff<>+0(SB)/8, $0xffefffffffffffff
-GLOBL xffefffffffffffff<>(SB), RODATA|NOPTR, $8
 
 DATA x000fffffffffffff<>+0(SB)/8, $0x000fffffffffffff
 GLOBL x000fffffffffffff<>(SB), RODATA|NOPTR, $8
@@ -975,7 +3795,7 @@ GLOBL xc08ff80000000000<>(SB), RODATA|NOPTR, $8
 
 // func backwardWideLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $136-8
+TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -985,12 +3805,14 @@ TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -1001,67 +3823,63 @@ TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   104(SP), CX
 	NEGQ    104(SP)
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
-	CMPQ 528(AX), $0x00
-	JNE  counting3
-	MOVQ 440(AX), CX
+group4:
+	CMPQ 536(AX), $0x00
+	JNE  counting5
+	MOVQ 448(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
+	MOVQ 472(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
+	MOVQ 192(AX), BX
 	ADDQ 64(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector5:
+vector7:
 	MOVQ         DI, SI
-	MOVQ         R9, DI
-	SHRQ         $0x04, DI
-	ADDQ         72(AX), DI
-	MOVLQSX      (DI), DI
+	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
-
-term6:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -1070,12 +3888,16 @@ term6:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         $+16, R11
-	INCQ         R10
-	CMPQ         R10, DI
-	JLT          term6
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VBROADCASTSD 24(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -1099,8 +3921,1402 @@ term6:
 	VMAXPD       Y6, Y1, Y6
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VBROADCASTSD 8(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VBROADCASTSD (R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VBROADCASTSD 16(R10), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	JMP          done6
 
-term7:
+counting5:
+	MOVQ 448(AX), CX
+	ADDQ 56(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 56(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 64(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector8:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 8(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VBROADCASTSD 24(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         56(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VBROADCASTSD 8(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VBROADCASTSD (R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VBROADCASTSD 16(R10), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y7
+	VFMADD213PD  32(R11), Y3, Y6
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y6, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector8
+
+done6:
+	MOVQ 16(SP), CX
+	ADDQ CX, 48(SP)
+	ADDQ CX, 56(SP)
+	MOVQ 80(SP), CX
+	ADDQ CX, 64(SP)
+	ADDQ $+64, 40(SP)
+	MOVQ 120(SP), CX
+	CMPQ 40(SP), CX
+	JLT  group4
+	MOVQ 104(SP), CX
+	ADDQ CX, 88(SP)
+	MOVQ 112(SP), CX
+	ADDQ CX, 96(SP)
+	DECQ 128(SP)
+	JNZ  loop3
+	JMP  done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger9
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop10:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group11:
+	CMPQ 536(AX), $0x00
+	JNE  counting12
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector14:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 8(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 24(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VBROADCASTSD 40(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VBROADCASTSD 8(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VBROADCASTSD (R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VBROADCASTSD 16(R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VBROADCASTSD 40(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VBROADCASTSD 32(R10), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector14
+	JMP          done13
+
+counting12:
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector15:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 8(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 24(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VBROADCASTSD 40(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VBROADCASTSD 8(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VBROADCASTSD (R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VBROADCASTSD 16(R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VBROADCASTSD 40(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VBROADCASTSD 32(R10), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y7
+	VFMADD213PD  32(R11), Y3, Y6
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y6, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector15
+
+done13:
+	MOVQ 16(SP), CX
+	ADDQ CX, 144(SP)
+	ADDQ CX, 152(SP)
+	MOVQ 176(SP), CX
+	ADDQ CX, 160(SP)
+	ADDQ $+64, 136(SP)
+	MOVQ 216(SP), CX
+	CMPQ 136(SP), CX
+	JLT  group11
+	MOVQ 200(SP), CX
+	ADDQ CX, 184(SP)
+	MOVQ 208(SP), CX
+	ADDQ CX, 192(SP)
+	DECQ 224(SP)
+	JNZ  loop10
+	JMP  done1
+
+larger9:
+	CMPQ  96(AX), $0x04
+	JNE   larger16
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 304(SP), CX
+	NEGQ  304(SP)
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop17:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group18:
+	CMPQ 536(AX), $0x00
+	JNE  counting19
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector21:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 8(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 24(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 40(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VBROADCASTSD 56(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VBROADCASTSD 8(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VBROADCASTSD (R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VBROADCASTSD 16(R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VBROADCASTSD 40(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VBROADCASTSD 32(R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VBROADCASTSD 56(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VBROADCASTSD 48(R10), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector21
+	JMP          done20
+
+counting19:
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector22:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 8(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 24(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 40(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VBROADCASTSD 56(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VBROADCASTSD 8(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VBROADCASTSD (R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VBROADCASTSD 16(R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VBROADCASTSD 40(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VBROADCASTSD 32(R10), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VBROADCASTSD 56(R10), Y10
+	VADDPD       Y10, Y8, Y8
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VBROADCASTSD 48(R10), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y7
+	VFMADD213PD  32(R11), Y3, Y6
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y6, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector22
+
+done20:
+	MOVQ 16(SP), CX
+	ADDQ CX, 240(SP)
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	ADDQ $+64, 232(SP)
+	MOVQ 312(SP), CX
+	CMPQ 232(SP), CX
+	JLT  group18
+	MOVQ 296(SP), CX
+	ADDQ CX, 280(SP)
+	MOVQ 304(SP), CX
+	ADDQ CX, 288(SP)
+	DECQ 320(SP)
+	JNZ  loop17
+	JMP  done1
+
+larger16:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 392(SP), CX
+	NEGQ  392(SP)
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 400(SP), CX
+	NEGQ  400(SP)
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop23:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group24:
+	CMPQ 536(AX), $0x00
+	JNE  counting25
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector27:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+
+term28:
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VBROADCASTSD 8(R11), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         $+16, R11
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          term28
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         344(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+
+term29:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
@@ -1129,7 +5345,7 @@ term7:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term7
+	JLT          term29
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
@@ -1137,10 +5353,10 @@ term7:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -1161,10 +5377,10 @@ term7:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -1172,23 +5388,23 @@ term7:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector5
-	JMP          done4
+	JLT          vector27
+	JMP          done26
 
-counting3:
-	MOVQ 440(AX), CX
-	ADDQ 56(SP), CX
+counting25:
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
-	ADDQ 56(SP), DX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
-	ADDQ 64(SP), BX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector8:
+vector30:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -1200,7 +5416,7 @@ vector8:
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 
-term9:
+term31:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -1212,11 +5428,11 @@ term9:
 	ADDQ         $+16, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term9
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	JLT          term31
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
-	ADDQ         56(SP), R12
+	ADDQ         344(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -1233,7 +5449,7 @@ term9:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         520(AX), R11
+	MOVQ         528(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -1243,7 +5459,7 @@ term9:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term10:
+term32:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Y8
 	VMOVUPD      96(DX)(R12*8), Y9
@@ -1277,7 +5493,7 @@ term10:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term10
+	JLT          term32
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
@@ -1285,10 +5501,10 @@ term10:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -1309,10 +5525,10 @@ term10:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -1320,277 +5536,33 @@ term10:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
+	JLT          vector30
 
-done4:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done26:
+	MOVQ 16(SP), CX
+	ADDQ CX, 336(SP)
+	ADDQ CX, 344(SP)
+	MOVQ 368(SP), CX
+	ADDQ CX, 352(SP)
+	ADDQ $+64, 328(SP)
+	MOVQ 408(SP), CX
+	CMPQ 328(SP), CX
+	JLT  group24
+	MOVQ 392(SP), CX
+	ADDQ CX, 376(SP)
+	MOVQ 400(SP), CX
+	ADDQ CX, 384(SP)
+	DECQ 416(SP)
+	JNZ  loop23
+
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
-
-// func viterbiLanesAVX2(s *Sweep)
-// Requires: AVX, SSE
-TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
-
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
-
-loop2:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
-
-vector3:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector3
-	MOVQ         272(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Y0, Y2
-	VADDPD       32(CX), Y1, Y3
-	VMOVUPD      Y2, (CX)
-	VMOVUPD      Y3, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y2, Y1, Y1
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
-
-vector4:
-	VMOVUPD (DX), Y2
-	VMOVUPD 32(DX), Y3
-	VSUBPD  Y0, Y2, Y2
-	VSUBPD  Y1, Y3, Y3
-	VADDPD  (CX)(SI*1), Y2, Y2
-	VADDPD  32(CX)(SI*1), Y3, Y3
-	VMOVUPD Y2, 64(BX)(SI*1)
-	VMOVUPD Y3, 96(BX)(SI*1)
-	ADDQ    32(SP), DX
-	ADDQ    $+64, SI
-	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
-	ADDQ    72(SP), DX
-	MOVQ    24(AX), SI
-	MOVQ    16(AX), DI
-
-panel5:
-	CMPQ         DI, $0x02
-	JLT          narrow6
-	VBROADCASTSD x0000000000000000<>+0(SB), Y0
-	MOVQ         BX, R8
-	VMOVUPD      64(R8), Y1
-	VMOVUPD      96(R8), Y2
-	VBROADCASTSD (SI), Y3
-	VADDPD       Y3, Y1, Y4
-	VADDPD       Y3, Y2, Y3
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VBROADCASTSD 8(SI), Y7
-	VADDPD       Y7, Y1, Y1
-	VADDPD       Y7, Y2, Y2
-	VXORPD       Y7, Y7, Y7
-	VXORPD       Y8, Y8, Y8
-	ADDQ         $+64, R8
-	ADDQ         $+16, SI
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done8
-
-loop9:
-	VMOVUPD      64(R8), Y9
-	VMOVUPD      96(R8), Y10
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
-	VADDPD       Y11, Y0, Y0
-	VBROADCASTSD (SI), Y11
-	VADDPD       Y11, Y9, Y12
-	VADDPD       Y11, Y10, Y11
-	VCMPPD       $0x1e, Y4, Y12, Y13
-	VBLENDVPD    Y13, Y0, Y5, Y5
-	VCMPPD       $0x1e, Y3, Y11, Y13
-	VBLENDVPD    Y13, Y0, Y6, Y6
-	VMAXPD       Y12, Y4, Y4
-	VMAXPD       Y11, Y3, Y3
-	VBROADCASTSD 8(SI), Y11
-	VADDPD       Y11, Y9, Y9
-	VADDPD       Y11, Y10, Y10
-	VCMPPD       $0x1e, Y1, Y9, Y11
-	VBLENDVPD    Y11, Y0, Y7, Y7
-	VCMPPD       $0x1e, Y2, Y10, Y11
-	VBLENDVPD    Y11, Y0, Y8, Y8
-	VMAXPD       Y9, Y1, Y1
-	VMAXPD       Y10, Y2, Y2
-	ADDQ         $+64, R8
-	ADDQ         $+16, SI
-	DECQ         R9
-	JNZ          loop9
-
-done8:
-	VMOVUPD     Y4, (CX)
-	VMOVUPD     Y3, 32(CX)
-	VCVTTPD2DQY Y5, X0
-	VMOVUPS     X0, (DX)
-	VCVTTPD2DQY Y6, X0
-	VMOVUPS     X0, 16(DX)
-	VMOVUPD     Y1, 64(CX)
-	VMOVUPD     Y2, 96(CX)
-	VCVTTPD2DQY Y7, X0
-	VMOVUPS     X0, 32(DX)
-	VCVTTPD2DQY Y8, X0
-	VMOVUPS     X0, 48(DX)
-	ADDQ        $+128, CX
-	ADDQ        $+64, DX
-	SUBQ        $0x02, DI
-	JNZ         panel5
-	JMP         done7
-
-narrow6:
-	VBROADCASTSD x0000000000000000<>+0(SB), Y0
-	VMOVUPD      64(BX), Y1
-	VMOVUPD      96(BX), Y2
-	VBROADCASTSD (SI), Y3
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y3, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	ADDQ         $+64, BX
-	ADDQ         $+8, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done10
-
-loop11:
-	VMOVUPD      64(BX), Y5
-	VMOVUPD      96(BX), Y6
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y7
-	VADDPD       Y7, Y0, Y0
-	VBROADCASTSD (SI), Y7
-	VADDPD       Y7, Y5, Y5
-	VADDPD       Y7, Y6, Y6
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y5, Y1, Y1
-	VMAXPD       Y6, Y2, Y2
-	ADDQ         $+64, BX
-	ADDQ         $+8, SI
-	DECQ         DI
-	JNZ          loop11
-
-done10:
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     Y2, 32(CX)
-	VCVTTPD2DQY Y3, X0
-	VMOVUPS     X0, (DX)
-	VCVTTPD2DQY Y4, X0
-	VMOVUPS     X0, 16(DX)
-	ADDQ        $+64, CX
-	ADDQ        $+32, DX
-
-done7:
-	MOVQ    16(AX), CX
-	SHLQ    $0x05, CX
-	ADDQ    CX, 72(SP)
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
-	LDMXCSR (SP)
-	VZEROUPPER
-	RET
-
-DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
-GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $8
 
 // func viterbiSparseLanesAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $136-8
+TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -1600,12 +5572,14 @@ TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -1616,11 +5590,11 @@ TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -1628,29 +5602,30 @@ TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -1660,8 +5635,8 @@ vector3:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
-	MOVQ         272(AX), CX
+	JLT          vector5
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -1670,15 +5645,15 @@ vector3:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
+	MOVQ         376(AX), BX
 	ADDQ         56(SP), BX
 	XORL         SI, SI
 
-vector4:
+vector6:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -1690,14 +5665,531 @@ vector4:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
+	JLT     vector6
+	MOVQ    504(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector5:
+vector7:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VBROADCASTSD (R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Y4
+	VMOVUPD      96(BX)(SI*8), Y5
+	VBROADCASTSD 16(R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 24(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	VMOVUPD      Y0, (CX)(R9*1)
+	VMOVUPD      Y1, 32(CX)(R9*1)
+	VCVTTPD2DQY  Y2, X0
+	VMOVUPS      X0, (DX)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, 16(DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 72(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Y0, Y2
+	VADDPD       32(CX), Y1, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         152(SP), BX
+	XORL         SI, SI
+
+vector12:
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
+	VADDPD  32(CX)(SI*1), Y3, Y3
+	VMOVUPD Y2, 64(BX)(SI*1)
+	VMOVUPD Y3, 96(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector12
+	MOVQ    504(AX), DX
+	ADDQ    168(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector13:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VBROADCASTSD (R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VBROADCASTSD 16(R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 24(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Y4
+	VMOVUPD      96(BX)(SI*8), Y5
+	VBROADCASTSD 32(R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 40(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	VMOVUPD      Y0, (CX)(R9*1)
+	VMOVUPD      Y1, 32(CX)(R9*1)
+	VCVTTPD2DQY  Y2, X0
+	VMOVUPS      X0, (DX)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, 16(DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 168(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Y0, Y2
+	VADDPD       32(CX), Y1, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         248(SP), BX
+	XORL         SI, SI
+
+vector18:
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
+	VADDPD  32(CX)(SI*1), Y3, Y3
+	VMOVUPD Y2, 64(BX)(SI*1)
+	VMOVUPD Y3, 96(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector18
+	MOVQ    504(AX), DX
+	ADDQ    264(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector19:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VBROADCASTSD (R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 8(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VBROADCASTSD 16(R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 24(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VBROADCASTSD 32(R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 40(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Y4
+	VMOVUPD      96(BX)(SI*8), Y5
+	VBROADCASTSD 48(R10), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 56(R10), Y6
+	VCMPPD       $0x1e, Y0, Y4, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	VMOVUPD      Y0, (CX)(R9*1)
+	VMOVUPD      Y1, 32(CX)(R9*1)
+	VCVTTPD2DQY  Y2, X0
+	VMOVUPS      X0, (DX)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, 16(DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector19
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 264(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Y0, Y2
+	VADDPD       32(CX), Y1, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         344(SP), BX
+	XORL         SI, SI
+
+vector23:
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
+	VADDPD  32(CX)(SI*1), Y3, Y3
+	VMOVUPD Y2, 64(BX)(SI*1)
+	VMOVUPD Y3, 96(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector23
+	MOVQ    504(AX), DX
+	ADDQ    360(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector24:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -1710,7 +6202,7 @@ vector5:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term6:
+term25:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(BX)(R11*8), Y4
 	VMOVUPD      96(BX)(R11*8), Y5
@@ -1727,7 +6219,7 @@ term6:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term6
+	JLT          term25
 	VMOVUPD      Y0, (CX)(R9*1)
 	VMOVUPD      Y1, 32(CX)(R9*1)
 	VCVTTPD2DQY  Y2, X0
@@ -1737,31 +6229,34 @@ term6:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector5
+	JLT          vector24
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 72(SP)
+	ADDQ         CX, 360(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 48(SP)
-	ADDQ         CX, 56(SP)
-	MOVQ         80(SP), CX
-	ADDQ         CX, 64(SP)
-	ADDQ         $+64, 40(SP)
-	DECQ         128(SP)
-	JNZ          loop2
-	MOVQ         104(SP), CX
-	ADDQ         CX, 88(SP)
-	MOVQ         112(SP), CX
-	ADDQ         CX, 96(SP)
-	DECQ         120(SP)
-	JNZ          loop1
-	LDMXCSR      (SP)
+	ADDQ         CX, 336(SP)
+	ADDQ         CX, 344(SP)
+	MOVQ         368(SP), CX
+	ADDQ         CX, 352(SP)
+	ADDQ         $+64, 328(SP)
+	MOVQ         408(SP), CX
+	CMPQ         328(SP), CX
+	JLT          group21
+	MOVQ         392(SP), CX
+	ADDQ         CX, 376(SP)
+	MOVQ         400(SP), CX
+	ADDQ         CX, 384(SP)
+	DECQ         416(SP)
+	JNZ          loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func forwardRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardRowAVX2(SB), NOSPLIT, $136-8
+TEXT ·forwardRowAVX2(SB), NOSPLIT, $296-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -1771,52 +6266,51 @@ TEXT ·forwardRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
-	XORL    CX, CX
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
 	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
 	XORL    CX, CX
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 88(SP)
-	XORL    CX, CX
+	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ         296(AX), CX
-	ADDQ         40(SP), CX
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
+group4:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
 	VANDPD       Y4, Y0, Y2
@@ -1831,253 +6325,650 @@ loop2:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         272(AX), DX
-	ADDQ         40(SP), DX
-	VADDPD       (DX), Y0, Y0
-	VADDPD       32(DX), Y1, Y1
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, 32(DX)
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         224(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         344(AX), SI
-	ADDQ         56(SP), SI
-	MOVQ         392(AX), DI
-	ADDQ         56(SP), DI
-	XORL         R8, R8
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMOVUPD      Y2, 64(R10)
+	VMOVUPD      Y3, 96(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y0, 32(DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Y2
+	VMOVUPD      32(DI), Y3
+	VMOVUPD      Y1, (R8)
+	VMOVUPD      Y0, 32(R8)
+	VMINPD       Y1, Y2, Y2
+	VMINPD       Y0, Y3, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
 
-vector3:
-	VMULPD     (BX), Y2, Y4
-	VMULPD     32(BX), Y3, Y5
-	VMOVUPD    Y4, (DI)(R8*1)
-	VMOVUPD    Y5, 32(DI)(R8*1)
-	VMULPD     (DX)(R8*1), Y4, Y4
-	VMULPD     32(DX)(R8*1), Y5, Y5
-	VMOVUPD    Y4, 64(SI)(R8*1)
-	VMOVUPD    Y5, 96(SI)(R8*1)
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMOVUPD      Y2, 64(R10)
+	VMOVUPD      Y3, 96(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y0, 32(DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Y2
+	VMOVUPD      32(DI), Y3
+	VMOVUPD      Y1, (R8)
+	VMOVUPD      Y0, 32(R8)
+	VMINPD       Y1, Y2, Y2
+	VMINPD       Y0, Y3, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMOVUPD      Y2, 64(R10)
+	VMOVUPD      Y3, 96(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y0, 32(DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Y2
+	VMOVUPD      32(DI), Y3
+	VMOVUPD      Y1, (R8)
+	VMOVUPD      Y0, 32(R8)
+	VMINPD       Y1, Y2, Y2
+	VMINPD       Y0, Y3, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	XORL         R12, R12
+
+vector13:
+	VMULPD     (R9), Y2, Y4
+	VMULPD     32(R9), Y3, Y5
+	VMOVUPD    Y4, (R11)(R12*1)
+	VMOVUPD    Y5, 32(R11)(R12*1)
+	VMULPD     (R8)(R12*1), Y4, Y4
+	VMULPD     32(R8)(R12*1), Y5, Y5
+	VMOVUPD    Y4, 64(R10)(R12*1)
+	VMOVUPD    Y5, 96(R10)(R12*1)
 	VMAXPD     Y4, Y0, Y0
 	VMAXPD     Y5, Y1, Y1
-	ADDQ       32(SP), BX
-	ADDQ       $+64, R8
-	CMPQ       R8, 16(SP)
-	JLT        vector3
+	ADDQ       32(SP), R9
+	ADDQ       $+64, R12
+	CMPQ       R12, 16(SP)
+	JLT        vector13
 	VMAXPD     Y1, Y0, Y0
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VMAXPD     Y1, Y0, Y0
 	VPERMILPD  $0x55, Y0, Y1
 	VMAXPD     Y1, Y0, Y0
-	VMOVUPD    Y0, (CX)
-	VMOVUPD    Y0, 32(CX)
-	MOVQ       320(AX), CX
-	ADDQ       40(SP), CX
-	MOVQ       24(AX), BX
-	MOVQ       16(AX), DI
+	VMOVUPD    Y0, (DI)
+	VMOVUPD    Y0, 32(DI)
+	MOVQ       328(AX), DI
+	ADDQ       CX, DI
+	MOVQ       24(AX), R9
+	MOVQ       16(AX), R11
 
-panel4:
-	CMPQ         DI, $0x04
-	JLT          narrow5
-	MOVQ         SI, R8
-	VBROADCASTSD 64(R8), Y0
-	VMULPD       (BX), Y0, Y1
-	VMULPD       32(BX), Y0, Y2
-	VMULPD       64(BX), Y0, Y3
-	VMULPD       96(BX), Y0, Y4
-	VMULPD       128(BX), Y0, Y5
-	VMULPD       160(BX), Y0, Y6
-	VMULPD       192(BX), Y0, Y7
-	VMULPD       224(BX), Y0, Y0
-	ADDQ         $+8, R8
-	ADDQ         $+256, BX
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done7
+panel14:
+	CMPQ         R11, $0x04
+	JLT          narrow15
+	MOVQ         R10, R12
+	VBROADCASTSD 64(R12), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y2
+	VMULPD       64(R9), Y0, Y3
+	VMULPD       96(R9), Y0, Y4
+	VMULPD       128(R9), Y0, Y5
+	VMULPD       160(R9), Y0, Y6
+	VMULPD       192(R9), Y0, Y7
+	VMULPD       224(R9), Y0, Y0
+	ADDQ         $+8, R12
+	ADDQ         $+256, R9
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done17
 
-loop8:
-	VBROADCASTSD 64(R8), Y8
-	VFMADD231PD  (BX), Y8, Y1
-	VFMADD231PD  32(BX), Y8, Y2
-	VFMADD231PD  64(BX), Y8, Y3
-	VFMADD231PD  96(BX), Y8, Y4
-	VFMADD231PD  128(BX), Y8, Y5
-	VFMADD231PD  160(BX), Y8, Y6
-	VFMADD231PD  192(BX), Y8, Y7
-	VFMADD231PD  224(BX), Y8, Y0
-	ADDQ         $+8, R8
-	ADDQ         $+256, BX
-	DECQ         R9
-	JNZ          loop8
+loop18:
+	VBROADCASTSD 64(R12), Y8
+	VFMADD231PD  (R9), Y8, Y1
+	VFMADD231PD  32(R9), Y8, Y2
+	VFMADD231PD  64(R9), Y8, Y3
+	VFMADD231PD  96(R9), Y8, Y4
+	VFMADD231PD  128(R9), Y8, Y5
+	VFMADD231PD  160(R9), Y8, Y6
+	VFMADD231PD  192(R9), Y8, Y7
+	VFMADD231PD  224(R9), Y8, Y0
+	ADDQ         $+8, R12
+	ADDQ         $+256, R9
+	DECQ         R13
+	JNZ          loop18
 
-done7:
-	VMOVUPD (CX), Y8
-	VMOVUPD 32(CX), Y9
-	VMOVUPD Y1, (DX)
-	VMOVUPD Y2, 32(DX)
+done17:
+	VMOVUPD (DI), Y8
+	VMOVUPD 32(DI), Y9
+	VMOVUPD Y1, (R8)
+	VMOVUPD Y2, 32(R8)
 	VMINPD  Y1, Y8, Y8
 	VMINPD  Y2, Y9, Y9
-	VMOVUPD Y3, 64(DX)
-	VMOVUPD Y4, 96(DX)
+	VMOVUPD Y3, 64(R8)
+	VMOVUPD Y4, 96(R8)
 	VMINPD  Y3, Y8, Y8
 	VMINPD  Y4, Y9, Y9
-	VMOVUPD Y5, 128(DX)
-	VMOVUPD Y6, 160(DX)
+	VMOVUPD Y5, 128(R8)
+	VMOVUPD Y6, 160(R8)
 	VMINPD  Y5, Y8, Y8
 	VMINPD  Y6, Y9, Y9
-	VMOVUPD Y7, 192(DX)
-	VMOVUPD Y0, 224(DX)
+	VMOVUPD Y7, 192(R8)
+	VMOVUPD Y0, 224(R8)
 	VMINPD  Y7, Y8, Y8
 	VMINPD  Y0, Y9, Y9
-	VMOVUPD Y8, (CX)
-	VMOVUPD Y9, 32(CX)
-	ADDQ    $+256, DX
-	SUBQ    $0x04, DI
-	JNZ     panel4
-	JMP     done6
+	VMOVUPD Y8, (DI)
+	VMOVUPD Y9, 32(DI)
+	ADDQ    $+256, R8
+	SUBQ    $0x04, R11
+	JNZ     panel14
+	JMP     done16
 
-narrow5:
-	CMPQ         DI, $0x01
-	JNE          wider9
-	VBROADCASTSD 64(SI), Y0
-	VMULPD       (BX), Y0, Y1
-	VMULPD       32(BX), Y0, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+64, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done10
+narrow15:
+	CMPQ         R11, $0x01
+	JNE          wider19
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done20
 
-loop11:
-	VBROADCASTSD 64(SI), Y2
-	VFMADD231PD  (BX), Y2, Y1
-	VFMADD231PD  32(BX), Y2, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+64, BX
-	DECQ         DI
-	JNZ          loop11
+loop21:
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	DECQ         R11
+	JNZ          loop21
 
-done10:
-	VMOVUPD (CX), Y2
-	VMOVUPD 32(CX), Y3
-	VMOVUPD Y1, (DX)
-	VMOVUPD Y0, 32(DX)
+done20:
+	VMOVUPD (DI), Y2
+	VMOVUPD 32(DI), Y3
+	VMOVUPD Y1, (R8)
+	VMOVUPD Y0, 32(R8)
 	VMINPD  Y1, Y2, Y2
 	VMINPD  Y0, Y3, Y3
-	VMOVUPD Y2, (CX)
-	VMOVUPD Y3, 32(CX)
-	ADDQ    $+64, DX
-	JMP     done6
+	VMOVUPD Y2, (DI)
+	VMOVUPD Y3, 32(DI)
+	ADDQ    $+64, R8
+	JMP     done16
 
-wider9:
-	CMPQ         DI, $0x02
-	JNE          wider12
-	VBROADCASTSD 64(SI), Y0
-	VMULPD       (BX), Y0, Y1
-	VMULPD       32(BX), Y0, Y2
-	VMULPD       64(BX), Y0, Y3
-	VMULPD       96(BX), Y0, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+128, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done13
+wider19:
+	CMPQ         R11, $0x02
+	JNE          wider22
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y2
+	VMULPD       64(R9), Y0, Y3
+	VMULPD       96(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+128, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done23
 
-loop14:
-	VBROADCASTSD 64(SI), Y4
-	VFMADD231PD  (BX), Y4, Y1
-	VFMADD231PD  32(BX), Y4, Y2
-	VFMADD231PD  64(BX), Y4, Y3
-	VFMADD231PD  96(BX), Y4, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+128, BX
-	DECQ         DI
-	JNZ          loop14
+loop24:
+	VBROADCASTSD 64(R10), Y4
+	VFMADD231PD  (R9), Y4, Y1
+	VFMADD231PD  32(R9), Y4, Y2
+	VFMADD231PD  64(R9), Y4, Y3
+	VFMADD231PD  96(R9), Y4, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+128, R9
+	DECQ         R11
+	JNZ          loop24
 
-done13:
-	VMOVUPD (CX), Y4
-	VMOVUPD 32(CX), Y5
-	VMOVUPD Y1, (DX)
-	VMOVUPD Y2, 32(DX)
+done23:
+	VMOVUPD (DI), Y4
+	VMOVUPD 32(DI), Y5
+	VMOVUPD Y1, (R8)
+	VMOVUPD Y2, 32(R8)
 	VMINPD  Y1, Y4, Y4
 	VMINPD  Y2, Y5, Y5
-	VMOVUPD Y3, 64(DX)
-	VMOVUPD Y0, 96(DX)
+	VMOVUPD Y3, 64(R8)
+	VMOVUPD Y0, 96(R8)
 	VMINPD  Y3, Y4, Y4
 	VMINPD  Y0, Y5, Y5
-	VMOVUPD Y4, (CX)
-	VMOVUPD Y5, 32(CX)
-	ADDQ    $+128, DX
-	JMP     done6
+	VMOVUPD Y4, (DI)
+	VMOVUPD Y5, 32(DI)
+	ADDQ    $+128, R8
+	JMP     done16
 
-wider12:
-	VBROADCASTSD 64(SI), Y0
-	VMULPD       (BX), Y0, Y1
-	VMULPD       32(BX), Y0, Y2
-	VMULPD       64(BX), Y0, Y3
-	VMULPD       96(BX), Y0, Y4
-	VMULPD       128(BX), Y0, Y5
-	VMULPD       160(BX), Y0, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+192, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done15
+wider22:
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y2
+	VMULPD       64(R9), Y0, Y3
+	VMULPD       96(R9), Y0, Y4
+	VMULPD       128(R9), Y0, Y5
+	VMULPD       160(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+192, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done25
 
-loop16:
-	VBROADCASTSD 64(SI), Y6
-	VFMADD231PD  (BX), Y6, Y1
-	VFMADD231PD  32(BX), Y6, Y2
-	VFMADD231PD  64(BX), Y6, Y3
-	VFMADD231PD  96(BX), Y6, Y4
-	VFMADD231PD  128(BX), Y6, Y5
-	VFMADD231PD  160(BX), Y6, Y0
-	ADDQ         $+8, SI
-	ADDQ         $+192, BX
-	DECQ         DI
-	JNZ          loop16
+loop26:
+	VBROADCASTSD 64(R10), Y6
+	VFMADD231PD  (R9), Y6, Y1
+	VFMADD231PD  32(R9), Y6, Y2
+	VFMADD231PD  64(R9), Y6, Y3
+	VFMADD231PD  96(R9), Y6, Y4
+	VFMADD231PD  128(R9), Y6, Y5
+	VFMADD231PD  160(R9), Y6, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+192, R9
+	DECQ         R11
+	JNZ          loop26
 
-done15:
-	VMOVUPD (CX), Y6
-	VMOVUPD 32(CX), Y7
-	VMOVUPD Y1, (DX)
-	VMOVUPD Y2, 32(DX)
+done25:
+	VMOVUPD (DI), Y6
+	VMOVUPD 32(DI), Y7
+	VMOVUPD Y1, (R8)
+	VMOVUPD Y2, 32(R8)
 	VMINPD  Y1, Y6, Y6
 	VMINPD  Y2, Y7, Y7
-	VMOVUPD Y3, 64(DX)
-	VMOVUPD Y4, 96(DX)
+	VMOVUPD Y3, 64(R8)
+	VMOVUPD Y4, 96(R8)
 	VMINPD  Y3, Y6, Y6
 	VMINPD  Y4, Y7, Y7
-	VMOVUPD Y5, 128(DX)
-	VMOVUPD Y0, 160(DX)
+	VMOVUPD Y5, 128(R8)
+	VMOVUPD Y0, 160(R8)
 	VMINPD  Y5, Y6, Y6
 	VMINPD  Y0, Y7, Y7
-	VMOVUPD Y6, (CX)
-	VMOVUPD Y7, 32(CX)
-	ADDQ    $+192, DX
+	VMOVUPD Y6, (DI)
+	VMOVUPD Y7, 32(DI)
+	ADDQ    $+192, R8
 
-done6:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done16:
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func backwardRowAVX2(s *Sweep)
 // Requires: AVX, FMA3, SSE
-TEXT ·backwardRowAVX2(SB), NOSPLIT, $136-8
+TEXT ·backwardRowAVX2(SB), NOSPLIT, $296-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -2087,337 +6978,1311 @@ TEXT ·backwardRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
-	XORL    CX, CX
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
 	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
+	XORL    CX, CX
+	MOVQ    128(AX), CX
+	LEAQ    -1(CX), CX
+	IMULQ   72(SP), CX
+	NEGQ    72(SP)
+	MOVQ    CX, 56(SP)
+	XORL    CX, CX
+	MOVQ    128(AX), CX
+	LEAQ    -1(CX), CX
+	IMULQ   80(SP), CX
+	NEGQ    80(SP)
+	MOVQ    CX, 64(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 88(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 96(SP)
+
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group4:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VBROADCASTSD 64(R11), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VMULPD       (R8), Y1, Y3
+	VMULPD       32(R8), Y0, Y4
+	VMOVUPD      Y3, 64(R9)
+	VMOVUPD      Y4, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y0, Y0
+	VMINPD       Y2, Y1, Y1
+	VMINPD       Y2, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 136(SP), CX
+	NEGQ  136(SP)
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 144(SP), CX
+	NEGQ  144(SP)
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VBROADCASTSD 64(R11), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VMULPD       (R8), Y1, Y3
+	VMULPD       32(R8), Y0, Y4
+	VMOVUPD      Y3, 64(R9)
+	VMOVUPD      Y4, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y0, Y0
+	VMINPD       Y2, Y1, Y1
+	VMINPD       Y2, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VBROADCASTSD 64(R11), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VMULPD       (R8), Y1, Y3
+	VMULPD       32(R8), Y0, Y4
+	VMOVUPD      Y3, 64(R9)
+	VMOVUPD      Y4, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y0, Y0
+	VMINPD       Y2, Y1, Y1
+	VMINPD       Y2, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 264(SP), CX
+	NEGQ  264(SP)
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 272(SP), CX
+	NEGQ  272(SP)
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ 352(AX), DI
+	ADDQ BX, DI
+	MOVQ 400(AX), R8
+	ADDQ BX, R8
+	MOVQ 448(AX), R9
+	ADDQ BX, R9
+	MOVQ 192(AX), R10
+	ADDQ SI, R10
+	MOVQ R9, R11
+	ADDQ 24(SP), R11
+	MOVQ 24(AX), R12
+	MOVQ 16(AX), R13
+
+panel13:
+	CMPQ         R13, $0x04
+	JLT          narrow14
+	MOVQ         R11, R14
+	VBROADCASTSD 64(R14), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y2
+	VMULPD       64(R12), Y0, Y3
+	VMULPD       96(R12), Y0, Y4
+	VMULPD       128(R12), Y0, Y5
+	VMULPD       160(R12), Y0, Y6
+	VMULPD       192(R12), Y0, Y7
+	VMULPD       224(R12), Y0, Y0
+	ADDQ         $+8, R14
+	ADDQ         $+256, R12
+	MOVQ         8(AX), R15
+	DECQ         R15
+	JZ           done16
+
+loop17:
+	VBROADCASTSD 64(R14), Y8
+	VFMADD231PD  (R12), Y8, Y1
+	VFMADD231PD  32(R12), Y8, Y2
+	VFMADD231PD  64(R12), Y8, Y3
+	VFMADD231PD  96(R12), Y8, Y4
+	VFMADD231PD  128(R12), Y8, Y5
+	VFMADD231PD  160(R12), Y8, Y6
+	VFMADD231PD  192(R12), Y8, Y7
+	VFMADD231PD  224(R12), Y8, Y0
+	ADDQ         $+8, R14
+	ADDQ         $+256, R12
+	DECQ         R15
+	JNZ          loop17
+
+done16:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VMULPD       (R8), Y1, Y9
+	VMULPD       32(R8), Y2, Y10
+	VMOVUPD      Y9, 64(R9)
+	VMOVUPD      Y10, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y8, Y1, Y1
+	VMINPD       Y8, Y2, Y2
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y3, Y1
+	VMULPD       96(R8), Y4, Y2
+	VMOVUPD      Y1, 128(R9)
+	VMOVUPD      Y2, 160(R9)
+	VMULPD       128(DI), Y3, Y1
+	VMULPD       160(DI), Y4, Y2
+	VMINPD       Y8, Y1, Y1
+	VMINPD       Y8, Y2, Y2
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Y5, Y1
+	VMULPD       160(R8), Y6, Y2
+	VMOVUPD      Y1, 192(R9)
+	VMOVUPD      Y2, 224(R9)
+	VMULPD       192(DI), Y5, Y1
+	VMULPD       224(DI), Y6, Y2
+	VMINPD       Y8, Y1, Y1
+	VMINPD       Y8, Y2, Y2
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Y7, Y1
+	VMULPD       224(R8), Y0, Y2
+	VMOVUPD      Y1, 256(R9)
+	VMOVUPD      Y2, 288(R9)
+	VMULPD       256(DI), Y7, Y1
+	VMULPD       288(DI), Y0, Y0
+	VMINPD       Y8, Y1, Y1
+	VMINPD       Y8, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	SUBQ         $0x04, R13
+	JNZ          panel13
+	JMP          done15
+
+narrow14:
+	CMPQ         R13, $0x01
+	JNE          wider18
+	VBROADCASTSD 64(R11), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done19
+
+loop20:
+	VBROADCASTSD 64(R11), Y2
+	VFMADD231PD  (R12), Y2, Y1
+	VFMADD231PD  32(R12), Y2, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	DECQ         R13
+	JNZ          loop20
+
+done19:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VMULPD       (R8), Y1, Y3
+	VMULPD       32(R8), Y0, Y4
+	VMOVUPD      Y3, 64(R9)
+	VMOVUPD      Y4, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y0, Y0
+	VMINPD       Y2, Y1, Y1
+	VMINPD       Y2, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	JMP          done15
+
+wider18:
+	CMPQ         R13, $0x02
+	JNE          wider21
+	VBROADCASTSD 64(R11), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y2
+	VMULPD       64(R12), Y0, Y3
+	VMULPD       96(R12), Y0, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+128, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done22
+
+loop23:
+	VBROADCASTSD 64(R11), Y4
+	VFMADD231PD  (R12), Y4, Y1
+	VFMADD231PD  32(R12), Y4, Y2
+	VFMADD231PD  64(R12), Y4, Y3
+	VFMADD231PD  96(R12), Y4, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+128, R12
+	DECQ         R13
+	JNZ          loop23
+
+done22:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMULPD       (R8), Y1, Y5
+	VMULPD       32(R8), Y2, Y6
+	VMOVUPD      Y5, 64(R9)
+	VMOVUPD      Y6, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y4, Y1, Y1
+	VMINPD       Y4, Y2, Y2
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y3, Y1
+	VMULPD       96(R8), Y0, Y2
+	VMOVUPD      Y1, 128(R9)
+	VMOVUPD      Y2, 160(R9)
+	VMULPD       128(DI), Y3, Y1
+	VMULPD       160(DI), Y0, Y0
+	VMINPD       Y4, Y1, Y1
+	VMINPD       Y4, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	JMP          done15
+
+wider21:
+	VBROADCASTSD 64(R11), Y0
+	VMULPD       (R12), Y0, Y1
+	VMULPD       32(R12), Y0, Y2
+	VMULPD       64(R12), Y0, Y3
+	VMULPD       96(R12), Y0, Y4
+	VMULPD       128(R12), Y0, Y5
+	VMULPD       160(R12), Y0, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+192, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done24
+
+loop25:
+	VBROADCASTSD 64(R11), Y6
+	VFMADD231PD  (R12), Y6, Y1
+	VFMADD231PD  32(R12), Y6, Y2
+	VFMADD231PD  64(R12), Y6, Y3
+	VFMADD231PD  96(R12), Y6, Y4
+	VFMADD231PD  128(R12), Y6, Y5
+	VFMADD231PD  160(R12), Y6, Y0
+	ADDQ         $+8, R11
+	ADDQ         $+192, R12
+	DECQ         R13
+	JNZ          loop25
+
+done24:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMULPD       (R8), Y1, Y7
+	VMULPD       32(R8), Y2, Y8
+	VMOVUPD      Y7, 64(R9)
+	VMOVUPD      Y8, 96(R9)
+	VMULPD       64(DI), Y1, Y1
+	VMULPD       96(DI), Y2, Y2
+	VMINPD       Y6, Y1, Y1
+	VMINPD       Y6, Y2, Y2
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Y3, Y1
+	VMULPD       96(R8), Y4, Y2
+	VMOVUPD      Y1, 128(R9)
+	VMOVUPD      Y2, 160(R9)
+	VMULPD       128(DI), Y3, Y1
+	VMULPD       160(DI), Y4, Y2
+	VMINPD       Y6, Y1, Y1
+	VMINPD       Y6, Y2, Y2
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y2, 32(R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Y5, Y1
+	VMULPD       160(R8), Y0, Y2
+	VMOVUPD      Y1, 192(R9)
+	VMOVUPD      Y2, 224(R9)
+	VMULPD       192(DI), Y5, Y1
+	VMULPD       224(DI), Y0, Y0
+	VMINPD       Y6, Y1, Y1
+	VMINPD       Y6, Y0, Y0
+	VMOVUPD      Y1, (R10)
+	VMOVUPD      Y0, 32(R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	ADDQ         $+192, R9
+
+done15:
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
+	LDMXCSR (SP)
+	VZEROUPPER
+	RET
+
+// func viterbiRowAVX2(s *Sweep)
+// Requires: AVX, SSE
+TEXT ·viterbiRowAVX2(SB), NOSPLIT, $296-8
+	STMXCSR (SP)
+	MOVL    (SP), AX
+	ORL     $0x00008040, AX
+	MOVL    AX, 8(SP)
+	LDMXCSR 8(SP)
+	MOVQ    s+0(FP), AX
+	MOVQ    16(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 16(SP)
+	MOVQ    496(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    224(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
+	XORL    CX, CX
+	MOVQ    CX, 40(SP)
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
 	XORL    CX, CX
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   104(SP), CX
-	NEGQ    104(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   112(SP), CX
-	NEGQ    112(SP)
+	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ 344(AX), CX
-	ADDQ 56(SP), CX
-	MOVQ 392(AX), DX
-	ADDQ 56(SP), DX
-	MOVQ 440(AX), BX
-	ADDQ 56(SP), BX
-	MOVQ 184(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ BX, DI
-	ADDQ 24(SP), DI
-	MOVQ 24(AX), R8
-	MOVQ 16(AX), R9
+group4:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y1
+	VADDPD       32(DI), Y0, Y2
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y1
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y0, Y3, Y0
+	VADDPD       (DI), Y1, Y1
+	VADDPD       32(DI), Y0, Y0
+	VMOVUPD      Y1, 64(R9)
+	VMOVUPD      Y0, 96(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         40(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VBROADCASTSD 64(R9), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y4, X0
+	VMOVUPS      X0, 16(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 40(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
 
-panel3:
-	CMPQ         R9, $0x04
-	JLT          narrow4
-	MOVQ         DI, R10
-	VBROADCASTSD 64(R10), Y0
-	VMULPD       (R8), Y0, Y1
-	VMULPD       32(R8), Y0, Y2
-	VMULPD       64(R8), Y0, Y3
-	VMULPD       96(R8), Y0, Y4
-	VMULPD       128(R8), Y0, Y5
-	VMULPD       160(R8), Y0, Y6
-	VMULPD       192(R8), Y0, Y7
-	VMULPD       224(R8), Y0, Y0
-	ADDQ         $+8, R10
-	ADDQ         $+256, R8
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y1
+	VADDPD       32(DI), Y0, Y2
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y1
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y0, Y3, Y0
+	VADDPD       (DI), Y1, Y1
+	VADDPD       32(DI), Y0, Y0
+	VMOVUPD      Y1, 64(R9)
+	VMOVUPD      Y0, 96(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         104(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VBROADCASTSD 64(R9), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y4, X0
+	VMOVUPS      X0, 16(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 104(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y1
+	VADDPD       32(DI), Y0, Y2
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y1
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y0, Y3, Y0
+	VADDPD       (DI), Y1, Y1
+	VADDPD       32(DI), Y0, Y0
+	VMOVUPD      Y1, 64(R9)
+	VMOVUPD      Y0, 96(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         168(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VBROADCASTSD 64(R9), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y4, X0
+	VMOVUPS      X0, 16(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 168(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	XORL         R9, R9
+
+vector13:
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y0, Y1
+	VADDPD       32(DI), Y0, Y2
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	XORL         R10, R10
+
+vector14:
+	VMOVUPD (R8), Y1
+	VMOVUPD 32(R8), Y3
+	VSUBPD  Y2, Y1, Y1
+	VSUBPD  Y0, Y3, Y3
+	VADDPD  (DI)(R10*1), Y1, Y1
+	VADDPD  32(DI)(R10*1), Y3, Y3
+	VMOVUPD Y1, 64(R9)(R10*1)
+	VMOVUPD Y3, 96(R9)(R10*1)
+	ADDQ    32(SP), R8
+	ADDQ    $+64, R10
+	CMPQ    R10, 16(SP)
+	JLT     vector14
+	MOVQ    504(AX), R8
+	ADDQ    232(SP), R8
+	MOVQ    24(AX), R10
+	MOVQ    16(AX), R11
+
+panel15:
+	CMPQ         R11, $0x02
+	JLT          narrow16
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	MOVQ         R9, R12
+	VBROADCASTSD 64(R12), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VADDPD       64(R10), Y1, Y6
+	VADDPD       96(R10), Y1, Y1
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	ADDQ         $+8, R12
+	ADDQ         $+128, R10
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done18
+
+loop19:
+	VBROADCASTSD 64(R12), Y9
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y10
+	VADDPD       Y10, Y0, Y0
+	VADDPD       (R10), Y9, Y10
+	VADDPD       32(R10), Y9, Y11
+	VCMPPD       $0x1e, Y2, Y10, Y12
+	VBLENDVPD    Y12, Y0, Y4, Y4
+	VCMPPD       $0x1e, Y3, Y11, Y12
+	VBLENDVPD    Y12, Y0, Y5, Y5
+	VMAXPD       Y10, Y2, Y2
+	VMAXPD       Y11, Y3, Y3
+	VADDPD       64(R10), Y9, Y10
+	VADDPD       96(R10), Y9, Y9
+	VCMPPD       $0x1e, Y6, Y10, Y11
+	VBLENDVPD    Y11, Y0, Y7, Y7
+	VCMPPD       $0x1e, Y1, Y9, Y11
+	VBLENDVPD    Y11, Y0, Y8, Y8
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y9, Y1, Y1
+	ADDQ         $+8, R12
+	ADDQ         $+128, R10
+	DECQ         R13
+	JNZ          loop19
+
+done18:
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     Y3, 32(DI)
+	VCVTTPD2DQY Y4, X0
+	VMOVUPS     X0, (R8)
+	VCVTTPD2DQY Y5, X0
+	VMOVUPS     X0, 16(R8)
+	VMOVUPD     Y6, 64(DI)
+	VMOVUPD     Y1, 96(DI)
+	VCVTTPD2DQY Y7, X0
+	VMOVUPS     X0, 32(R8)
+	VCVTTPD2DQY Y8, X0
+	VMOVUPS     X0, 48(R8)
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	SUBQ        $0x02, R11
+	JNZ         panel15
+	JMP         done17
+
+narrow16:
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VBROADCASTSD 64(R9), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done6
+	JZ           done20
 
-loop7:
-	VBROADCASTSD 64(R10), Y8
-	VFMADD231PD  (R8), Y8, Y1
-	VFMADD231PD  32(R8), Y8, Y2
-	VFMADD231PD  64(R8), Y8, Y3
-	VFMADD231PD  96(R8), Y8, Y4
-	VFMADD231PD  128(R8), Y8, Y5
-	VFMADD231PD  160(R8), Y8, Y6
-	VFMADD231PD  192(R8), Y8, Y7
-	VFMADD231PD  224(R8), Y8, Y0
-	ADDQ         $+8, R10
-	ADDQ         $+256, R8
-	DECQ         R11
-	JNZ          loop7
-
-done6:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
-	VMULPD       (DX), Y1, Y9
-	VMULPD       32(DX), Y2, Y10
-	VMOVUPD      Y9, 64(BX)
-	VMOVUPD      Y10, 96(BX)
-	VMULPD       64(CX), Y1, Y1
-	VMULPD       96(CX), Y2, Y2
-	VMINPD       Y8, Y1, Y1
-	VMINPD       Y8, Y2, Y2
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Y3, Y1
-	VMULPD       96(DX), Y4, Y2
-	VMOVUPD      Y1, 128(BX)
-	VMOVUPD      Y2, 160(BX)
-	VMULPD       128(CX), Y3, Y1
-	VMULPD       160(CX), Y4, Y2
-	VMINPD       Y8, Y1, Y1
-	VMINPD       Y8, Y2, Y2
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Y5, Y1
-	VMULPD       160(DX), Y6, Y2
-	VMOVUPD      Y1, 192(BX)
-	VMOVUPD      Y2, 224(BX)
-	VMULPD       192(CX), Y5, Y1
-	VMULPD       224(CX), Y6, Y2
-	VMINPD       Y8, Y1, Y1
-	VMINPD       Y8, Y2, Y2
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Y7, Y1
-	VMULPD       224(DX), Y0, Y2
-	VMOVUPD      Y1, 256(BX)
-	VMOVUPD      Y2, 288(BX)
-	VMULPD       256(CX), Y7, Y1
-	VMULPD       288(CX), Y0, Y0
-	VMINPD       Y8, Y1, Y1
-	VMINPD       Y8, Y0, Y0
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y0, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	ADDQ         $+256, BX
-	SUBQ         $0x04, R9
-	JNZ          panel3
-	JMP          done5
-
-narrow4:
-	CMPQ         R9, $0x01
-	JNE          wider8
-	VBROADCASTSD 64(DI), Y0
-	VMULPD       (R8), Y0, Y1
-	VMULPD       32(R8), Y0, Y0
-	ADDQ         $+8, DI
-	ADDQ         $+64, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done9
-
-loop10:
-	VBROADCASTSD 64(DI), Y2
-	VFMADD231PD  (R8), Y2, Y1
-	VFMADD231PD  32(R8), Y2, Y0
-	ADDQ         $+8, DI
-	ADDQ         $+64, R8
-	DECQ         R9
-	JNZ          loop10
-
-done9:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
-	VMULPD       (DX), Y1, Y3
-	VMULPD       32(DX), Y0, Y4
-	VMOVUPD      Y3, 64(BX)
-	VMOVUPD      Y4, 96(BX)
-	VMULPD       64(CX), Y1, Y1
-	VMULPD       96(CX), Y0, Y0
-	VMINPD       Y2, Y1, Y1
-	VMINPD       Y2, Y0, Y0
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y0, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	JMP          done5
-
-wider8:
-	CMPQ         R9, $0x02
-	JNE          wider11
-	VBROADCASTSD 64(DI), Y0
-	VMULPD       (R8), Y0, Y1
-	VMULPD       32(R8), Y0, Y2
-	VMULPD       64(R8), Y0, Y3
-	VMULPD       96(R8), Y0, Y0
-	ADDQ         $+8, DI
-	ADDQ         $+128, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done12
-
-loop13:
-	VBROADCASTSD 64(DI), Y4
-	VFMADD231PD  (R8), Y4, Y1
-	VFMADD231PD  32(R8), Y4, Y2
-	VFMADD231PD  64(R8), Y4, Y3
-	VFMADD231PD  96(R8), Y4, Y0
-	ADDQ         $+8, DI
-	ADDQ         $+128, R8
-	DECQ         R9
-	JNZ          loop13
-
-done12:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
-	VMULPD       (DX), Y1, Y5
-	VMULPD       32(DX), Y2, Y6
-	VMOVUPD      Y5, 64(BX)
-	VMOVUPD      Y6, 96(BX)
-	VMULPD       64(CX), Y1, Y1
-	VMULPD       96(CX), Y2, Y2
-	VMINPD       Y4, Y1, Y1
-	VMINPD       Y4, Y2, Y2
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Y3, Y1
-	VMULPD       96(DX), Y0, Y2
-	VMOVUPD      Y1, 128(BX)
-	VMOVUPD      Y2, 160(BX)
-	VMULPD       128(CX), Y3, Y1
-	VMULPD       160(CX), Y0, Y0
-	VMINPD       Y4, Y1, Y1
-	VMINPD       Y4, Y0, Y0
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y0, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	JMP          done5
-
-wider11:
-	VBROADCASTSD 64(DI), Y0
-	VMULPD       (R8), Y0, Y1
-	VMULPD       32(R8), Y0, Y2
-	VMULPD       64(R8), Y0, Y3
-	VMULPD       96(R8), Y0, Y4
-	VMULPD       128(R8), Y0, Y5
-	VMULPD       160(R8), Y0, Y0
-	ADDQ         $+8, DI
-	ADDQ         $+192, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done14
-
-loop15:
-	VBROADCASTSD 64(DI), Y6
-	VFMADD231PD  (R8), Y6, Y1
-	VFMADD231PD  32(R8), Y6, Y2
-	VFMADD231PD  64(R8), Y6, Y3
-	VFMADD231PD  96(R8), Y6, Y4
-	VFMADD231PD  128(R8), Y6, Y5
-	VFMADD231PD  160(R8), Y6, Y0
-	ADDQ         $+8, DI
-	ADDQ         $+192, R8
-	DECQ         R9
-	JNZ          loop15
-
-done14:
+loop21:
+	VBROADCASTSD 64(R9), Y5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMULPD       (DX), Y1, Y7
-	VMULPD       32(DX), Y2, Y8
-	VMOVUPD      Y7, 64(BX)
-	VMOVUPD      Y8, 96(BX)
-	VMULPD       64(CX), Y1, Y1
-	VMULPD       96(CX), Y2, Y2
-	VMINPD       Y6, Y1, Y1
-	VMINPD       Y6, Y2, Y2
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Y3, Y1
-	VMULPD       96(DX), Y4, Y2
-	VMOVUPD      Y1, 128(BX)
-	VMOVUPD      Y2, 160(BX)
-	VMULPD       128(CX), Y3, Y1
-	VMULPD       160(CX), Y4, Y2
-	VMINPD       Y6, Y1, Y1
-	VMINPD       Y6, Y2, Y2
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y2, 32(SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Y5, Y1
-	VMULPD       160(DX), Y0, Y2
-	VMOVUPD      Y1, 192(BX)
-	VMOVUPD      Y2, 224(BX)
-	VMULPD       192(CX), Y5, Y1
-	VMULPD       224(CX), Y0, Y0
-	VMINPD       Y6, Y1, Y1
-	VMINPD       Y6, Y0, Y0
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y0, 32(SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+192, CX
-	ADDQ         $+192, DX
-	ADDQ         $+192, BX
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	DECQ         R11
+	JNZ          loop21
 
-done5:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done20:
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     Y1, 32(DI)
+	VCVTTPD2DQY Y3, X0
+	VMOVUPS     X0, (R8)
+	VCVTTPD2DQY Y4, X0
+	VMOVUPS     X0, 16(R8)
+	ADDQ        $+64, DI
+	ADDQ        $+32, R8
+
+done17:
+	MOVQ 16(AX), DI
+	SHLQ $0x05, DI
+	ADDQ DI, 232(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func forwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, SSE
-TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $136-8
+TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -2427,12 +8292,14 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -2443,11 +8310,11 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -2455,29 +8322,30 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -2487,13 +8355,13 @@ vector3:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
+	JLT          vector5
 	VMAXPD       Y1, Y0, Y0
 	VPERM2F128   $0x01, Y0, Y0, Y1
 	VMAXPD       Y1, Y0, Y0
 	VPERMILPD    $0x55, Y0, Y1
 	VMAXPD       Y1, Y0, Y0
-	MOVQ         272(AX), CX
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y1
 	VADDPD       32(CX), Y0, Y2
@@ -2502,25 +8370,25 @@ vector3:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
 	VMAXPD       Y1, Y0, Y2
 	VMAXPD       Y1, Y0, Y0
-	MOVQ         224(AX), CX
+	MOVQ         232(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         248(AX), DX
+	MOVQ         256(AX), DX
 	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
+	MOVQ         144(AX), BX
 	ADDQ         64(SP), BX
-	MOVQ         160(AX), SI
+	MOVQ         168(AX), SI
 	ADDQ         64(SP), SI
-	MOVQ         344(AX), DI
+	MOVQ         352(AX), DI
 	ADDQ         56(SP), DI
-	MOVQ         368(AX), R8
+	MOVQ         376(AX), R8
 	ADDQ         56(SP), R8
-	MOVQ         392(AX), R9
+	MOVQ         400(AX), R9
 	ADDQ         56(SP), R9
-	MOVQ         416(AX), R10
+	MOVQ         424(AX), R10
 	ADDQ         56(SP), R10
 	XORL         R11, R11
 
-vector4:
+vector6:
 	VMOVUPD      (BX), Y1
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
@@ -2559,12 +8427,802 @@ vector4:
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector4
+	JLT          vector6
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector5:
+vector7:
+	MOVQ         SI, BX
+	ADDQ         $+2, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VADDPD       64(R12), Y2, Y2
+	VADDPD       96(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Y2
+	VMOVUPD      96(R8)(R11*8), Y3
+	VADDPD       192(R12), Y2, Y2
+	VADDPD       224(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000080, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       64(R11), Y6, Y6
+	VADDPD       96(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VMULPD       (R11), Y8, Y8
+	VMULPD       32(R11), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      4(R9)(BX*4), BX
+	VMOVUPD      64(R8)(BX*8), Y6
+	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       192(R11), Y6, Y6
+	VADDPD       224(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(DI)(BX*8), Y6
+	VMOVUPD      96(DI)(BX*8), Y7
+	VMULPD       128(R11), Y6, Y6
+	VMULPD       160(R11), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y8, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (CX)(R10*1)
+	VMOVUPD      Y3, 32(CX)(R10*1)
+	VMOVUPD      Y0, (DX)(R10*1)
+	VMOVUPD      Y1, 32(DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector7
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Y0, Y1
+	VADDPD       32(CX), Y0, Y2
+	VMOVUPD      Y1, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         232(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         144(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         160(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         160(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         152(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         152(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         152(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         152(SP), R10
+	XORL         R11, R11
+
+vector12:
+	VMOVUPD      (BX), Y1
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y0, Y5, Y5
+	VMOVUPD      Y1, (R9)(R11*1)
+	VMOVUPD      Y3, 32(R9)(R11*1)
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       32(CX)(R11*1), Y3, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
+	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y3, Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VADDPD       (DX)(R11*1), Y4, Y4
+	VADDPD       32(DX)(R11*1), Y5, Y5
+	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y3, Y3
+	VADDPD       Y1, Y4, Y1
+	VADDPD       Y3, Y5, Y3
+	VMOVUPD      Y7, 64(DI)(R11*1)
+	VMOVUPD      Y6, 96(DI)(R11*1)
+	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y3, 96(R8)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         32(SP), SI
+	ADDQ         $+64, R11
+	CMPQ         R11, 16(SP)
+	JLT          vector12
+	XORL         SI, SI
+	MOVQ         48(AX), R9
+	XORL         R10, R10
+
+vector13:
+	MOVQ         SI, BX
+	ADDQ         $+3, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VADDPD       64(R12), Y2, Y2
+	VADDPD       96(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VADDPD       192(R12), Y2, Y2
+	VADDPD       224(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Y2
+	VMOVUPD      96(R8)(R11*8), Y3
+	VADDPD       320(R12), Y2, Y2
+	VADDPD       352(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000080, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       64(R11), Y6, Y6
+	VADDPD       96(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VMULPD       (R11), Y8, Y8
+	VMULPD       32(R11), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      4(R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       192(R11), Y6, Y6
+	VADDPD       224(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VMULPD       128(R11), Y8, Y8
+	VMULPD       160(R11), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      8(R9)(BX*4), BX
+	VMOVUPD      64(R8)(BX*8), Y6
+	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       320(R11), Y6, Y6
+	VADDPD       352(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(DI)(BX*8), Y6
+	VMOVUPD      96(DI)(BX*8), Y7
+	VMULPD       256(R11), Y6, Y6
+	VMULPD       288(R11), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y8, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (CX)(R10*1)
+	VMOVUPD      Y3, 32(CX)(R10*1)
+	VMOVUPD      Y0, (DX)(R10*1)
+	VMOVUPD      Y1, 32(DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector13
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Y0, Y1
+	VADDPD       32(CX), Y0, Y2
+	VMOVUPD      Y1, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         232(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         240(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         256(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         256(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         248(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         248(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         248(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         248(SP), R10
+	XORL         R11, R11
+
+vector18:
+	VMOVUPD      (BX), Y1
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y0, Y5, Y5
+	VMOVUPD      Y1, (R9)(R11*1)
+	VMOVUPD      Y3, 32(R9)(R11*1)
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       32(CX)(R11*1), Y3, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
+	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y3, Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VADDPD       (DX)(R11*1), Y4, Y4
+	VADDPD       32(DX)(R11*1), Y5, Y5
+	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y3, Y3
+	VADDPD       Y1, Y4, Y1
+	VADDPD       Y3, Y5, Y3
+	VMOVUPD      Y7, 64(DI)(R11*1)
+	VMOVUPD      Y6, 96(DI)(R11*1)
+	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y3, 96(R8)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         32(SP), SI
+	ADDQ         $+64, R11
+	CMPQ         R11, 16(SP)
+	JLT          vector18
+	XORL         SI, SI
+	MOVQ         48(AX), R9
+	XORL         R10, R10
+
+vector19:
+	MOVQ         SI, BX
+	ADDQ         $+4, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VADDPD       64(R12), Y2, Y2
+	VADDPD       96(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VADDPD       192(R12), Y2, Y2
+	VADDPD       224(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Y2
+	VMOVUPD      96(R8)(R13*8), Y3
+	VADDPD       320(R12), Y2, Y2
+	VADDPD       352(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Y2
+	VMOVUPD      96(R8)(R11*8), Y3
+	VADDPD       448(R12), Y2, Y2
+	VADDPD       480(R12), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000080, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       64(R11), Y6, Y6
+	VADDPD       96(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VMULPD       (R11), Y8, Y8
+	VMULPD       32(R11), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      4(R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       192(R11), Y6, Y6
+	VADDPD       224(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VMULPD       128(R11), Y8, Y8
+	VMULPD       160(R11), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      8(R9)(BX*4), R12
+	VMOVUPD      64(R8)(R12*8), Y6
+	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       320(R11), Y6, Y6
+	VADDPD       352(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(DI)(R12*8), Y8
+	VMOVUPD      96(DI)(R12*8), Y9
+	VMULPD       256(R11), Y8, Y8
+	VMULPD       288(R11), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVLQSX      12(R9)(BX*4), BX
+	VMOVUPD      64(R8)(BX*8), Y6
+	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       448(R11), Y6, Y6
+	VADDPD       480(R11), Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(DI)(BX*8), Y6
+	VMOVUPD      96(DI)(BX*8), Y7
+	VMULPD       384(R11), Y6, Y6
+	VMULPD       416(R11), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y5, Y5
+	VMAXPD       Y8, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (CX)(R10*1)
+	VMOVUPD      Y3, 32(CX)(R10*1)
+	VMOVUPD      Y0, (DX)(R10*1)
+	VMOVUPD      Y1, 32(DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector19
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Y0, Y1
+	VADDPD       32(CX), Y0, Y2
+	VMOVUPD      Y1, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         232(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         336(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         352(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         352(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         344(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         344(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         344(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         344(SP), R10
+	XORL         R11, R11
+
+vector23:
+	VMOVUPD      (BX), Y1
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y0, Y5, Y5
+	VMOVUPD      Y1, (R9)(R11*1)
+	VMOVUPD      Y3, 32(R9)(R11*1)
+	VMOVUPD      Y4, (R10)(R11*1)
+	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       32(CX)(R11*1), Y3, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
+	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y3, Y6
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VORPD        Y8, Y6, Y6
+	VADDPD       (DX)(R11*1), Y4, Y4
+	VADDPD       32(DX)(R11*1), Y5, Y5
+	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y8
+	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y3, Y3
+	VADDPD       Y1, Y4, Y1
+	VADDPD       Y3, Y5, Y3
+	VMOVUPD      Y7, 64(DI)(R11*1)
+	VMOVUPD      Y6, 96(DI)(R11*1)
+	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y3, 96(R8)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         32(SP), SI
+	ADDQ         $+64, R11
+	CMPQ         R11, 16(SP)
+	JLT          vector23
+	XORL         SI, SI
+	MOVQ         48(AX), R9
+	XORL         R10, R10
+
+vector24:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -2576,7 +9234,7 @@ vector5:
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term6:
+term25:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Y2
 	VMOVUPD      96(R8)(R13*8), Y3
@@ -2587,7 +9245,7 @@ term6:
 	ADDQ         $+128, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term6
+	JLT          term25
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
@@ -2596,7 +9254,7 @@ term6:
 	IMUL3Q       $0x00000080, BX, R11
 	ADDQ         24(AX), R11
 
-term7:
+term26:
 	MOVLQSX      (R9)(BX*4), R12
 	VMOVUPD      64(R8)(R12*8), Y6
 	VMOVUPD      96(R8)(R12*8), Y7
@@ -2623,35 +9281,38 @@ term7:
 	ADDQ         $+128, R11
 	INCQ         BX
 	CMPQ         BX, SI
-	JLT          term7
+	JLT          term26
 	VMOVUPD      Y2, (CX)(R10*1)
 	VMOVUPD      Y3, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector5
+	JLT          vector24
 	MOVQ         16(SP), CX
-	ADDQ         CX, 48(SP)
-	ADDQ         CX, 56(SP)
-	MOVQ         80(SP), CX
-	ADDQ         CX, 64(SP)
-	ADDQ         $+64, 40(SP)
-	DECQ         128(SP)
-	JNZ          loop2
-	MOVQ         104(SP), CX
-	ADDQ         CX, 88(SP)
-	MOVQ         112(SP), CX
-	ADDQ         CX, 96(SP)
-	DECQ         120(SP)
-	JNZ          loop1
-	LDMXCSR      (SP)
+	ADDQ         CX, 336(SP)
+	ADDQ         CX, 344(SP)
+	MOVQ         368(SP), CX
+	ADDQ         CX, 352(SP)
+	ADDQ         $+64, 328(SP)
+	MOVQ         408(SP), CX
+	CMPQ         328(SP), CX
+	JLT          group21
+	MOVQ         392(SP), CX
+	ADDQ         CX, 376(SP)
+	MOVQ         400(SP), CX
+	ADDQ         CX, 384(SP)
+	DECQ         416(SP)
+	JNZ          loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func backwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $136-8
+TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -2661,12 +9322,14 @@ TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -2677,67 +9340,63 @@ TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   104(SP), CX
 	NEGQ    104(SP)
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
-	CMPQ 528(AX), $0x00
-	JNE  counting3
-	MOVQ 440(AX), CX
+group4:
+	CMPQ 536(AX), $0x00
+	JNE  counting5
+	MOVQ 448(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
+	MOVQ 472(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
+	MOVQ 192(AX), BX
 	ADDQ 64(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector5:
+vector7:
 	MOVQ         DI, SI
-	MOVQ         R9, DI
-	SHRQ         $0x04, DI
-	ADDQ         72(AX), DI
-	MOVLQSX      (DI), DI
+	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
-
-term6:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -2745,12 +9404,15 @@ term6:
 	VADDPD       96(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         $+128, R11
-	INCQ         R10
-	CMPQ         R10, DI
-	JLT          term6
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -2774,8 +9436,1349 @@ term6:
 	VMAXPD       Y6, Y1, Y6
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       128(R10), Y8, Y8
+	VMULPD       160(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	JMP          done6
 
-term7:
+counting5:
+	MOVQ 448(AX), CX
+	ADDQ 56(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 56(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 64(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector8:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         56(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       128(R10), Y8, Y8
+	VMULPD       160(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y7
+	VFMADD213PD  32(R11), Y3, Y6
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y6, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector8
+
+done6:
+	MOVQ 16(SP), CX
+	ADDQ CX, 48(SP)
+	ADDQ CX, 56(SP)
+	MOVQ 80(SP), CX
+	ADDQ CX, 64(SP)
+	ADDQ $+64, 40(SP)
+	MOVQ 120(SP), CX
+	CMPQ 40(SP), CX
+	JLT  group4
+	MOVQ 104(SP), CX
+	ADDQ CX, 88(SP)
+	MOVQ 112(SP), CX
+	ADDQ CX, 96(SP)
+	DECQ 128(SP)
+	JNZ  loop3
+	JMP  done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger9
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop10:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group11:
+	CMPQ 536(AX), $0x00
+	JNE  counting12
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector14:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       320(R11), Y2, Y2
+	VADDPD       352(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       128(R10), Y10, Y10
+	VMULPD       160(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       320(R10), Y8, Y8
+	VADDPD       352(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       256(R10), Y8, Y8
+	VMULPD       288(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector14
+	JMP          done13
+
+counting12:
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector15:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       320(R11), Y2, Y2
+	VADDPD       352(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       128(R10), Y10, Y10
+	VMULPD       160(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       320(R10), Y8, Y8
+	VADDPD       352(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       256(R10), Y8, Y8
+	VMULPD       288(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y7
+	VFMADD213PD  32(R11), Y3, Y6
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y6, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector15
+
+done13:
+	MOVQ 16(SP), CX
+	ADDQ CX, 144(SP)
+	ADDQ CX, 152(SP)
+	MOVQ 176(SP), CX
+	ADDQ CX, 160(SP)
+	ADDQ $+64, 136(SP)
+	MOVQ 216(SP), CX
+	CMPQ 136(SP), CX
+	JLT  group11
+	MOVQ 200(SP), CX
+	ADDQ CX, 184(SP)
+	MOVQ 208(SP), CX
+	ADDQ CX, 192(SP)
+	DECQ 224(SP)
+	JNZ  loop10
+	JMP  done1
+
+larger9:
+	CMPQ  96(AX), $0x04
+	JNE   larger16
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 304(SP), CX
+	NEGQ  304(SP)
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop17:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group18:
+	CMPQ 536(AX), $0x00
+	JNE  counting19
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector21:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       320(R11), Y2, Y2
+	VADDPD       352(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       448(R11), Y2, Y2
+	VADDPD       480(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       128(R10), Y10, Y10
+	VMULPD       160(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       320(R10), Y8, Y8
+	VADDPD       352(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       256(R10), Y10, Y10
+	VMULPD       288(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       448(R10), Y8, Y8
+	VADDPD       480(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       384(R10), Y8, Y8
+	VMULPD       416(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector21
+	JMP          done20
+
+counting19:
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector22:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       320(R11), Y2, Y2
+	VADDPD       352(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       448(R11), Y2, Y2
+	VADDPD       480(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       128(R10), Y10, Y10
+	VMULPD       160(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y8
+	VMOVUPD      96(DX)(R12*8), Y9
+	VADDPD       320(R10), Y8, Y8
+	VADDPD       352(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       256(R10), Y10, Y10
+	VMULPD       288(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y8
+	VFMADD213PD  32(R11), Y3, Y9
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      Y9, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       448(R10), Y8, Y8
+	VADDPD       480(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y7
+	VSUBPD       Y6, Y9, Y6
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       384(R10), Y8, Y8
+	VMULPD       416(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y7, Y7
+	VMAXPD       Y10, Y6, Y6
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y10, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VFMADD213PD  (R11), Y2, Y7
+	VFMADD213PD  32(R11), Y3, Y6
+	VMOVUPD      Y7, (R11)
+	VMOVUPD      Y6, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector22
+
+done20:
+	MOVQ 16(SP), CX
+	ADDQ CX, 240(SP)
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	ADDQ $+64, 232(SP)
+	MOVQ 312(SP), CX
+	CMPQ 232(SP), CX
+	JLT  group18
+	MOVQ 296(SP), CX
+	ADDQ CX, 280(SP)
+	MOVQ 304(SP), CX
+	ADDQ CX, 288(SP)
+	DECQ 320(SP)
+	JNZ  loop17
+	JMP  done1
+
+larger16:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 392(SP), CX
+	NEGQ  392(SP)
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 400(SP), CX
+	NEGQ  400(SP)
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop23:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group24:
+	CMPQ 536(AX), $0x00
+	JNE  counting25
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector27:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+
+term28:
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         $+128, R11
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          term28
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         344(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+
+term29:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
@@ -2802,7 +10805,7 @@ term7:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term7
+	JLT          term29
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
@@ -2810,10 +10813,10 @@ term7:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -2834,10 +10837,10 @@ term7:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -2845,23 +10848,23 @@ term7:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector5
-	JMP          done4
+	JLT          vector27
+	JMP          done26
 
-counting3:
-	MOVQ 440(AX), CX
-	ADDQ 56(SP), CX
+counting25:
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
-	ADDQ 56(SP), DX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
-	ADDQ 64(SP), BX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector8:
+vector30:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -2873,7 +10876,7 @@ vector8:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term9:
+term31:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -2884,11 +10887,11 @@ term9:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term9
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	JLT          term31
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
-	ADDQ         56(SP), R12
+	ADDQ         344(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -2905,7 +10908,7 @@ term9:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         520(AX), R11
+	MOVQ         528(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -2915,7 +10918,7 @@ term9:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term10:
+term32:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Y8
 	VMOVUPD      96(DX)(R12*8), Y9
@@ -2947,7 +10950,7 @@ term10:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term10
+	JLT          term32
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
@@ -2955,10 +10958,10 @@ term10:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -2979,10 +10982,10 @@ term10:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -2990,269 +10993,33 @@ term10:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
+	JLT          vector30
 
-done4:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
-	LDMXCSR (SP)
-	VZEROUPPER
-	RET
+done26:
+	MOVQ 16(SP), CX
+	ADDQ CX, 336(SP)
+	ADDQ CX, 344(SP)
+	MOVQ 368(SP), CX
+	ADDQ CX, 352(SP)
+	ADDQ $+64, 328(SP)
+	MOVQ 408(SP), CX
+	CMPQ 328(SP), CX
+	JLT  group24
+	MOVQ 392(SP), CX
+	ADDQ CX, 376(SP)
+	MOVQ 400(SP), CX
+	ADDQ CX, 384(SP)
+	DECQ 416(SP)
+	JNZ  loop23
 
-// func viterbiRowAVX2(s *Sweep)
-// Requires: AVX, SSE
-TEXT ·viterbiRowAVX2(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
-
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
-
-loop2:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
-
-vector3:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector3
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         272(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
-	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
-
-vector4:
-	VMOVUPD (DX), Y1
-	VMOVUPD 32(DX), Y3
-	VSUBPD  Y2, Y1, Y1
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  (CX)(SI*1), Y1, Y1
-	VADDPD  32(CX)(SI*1), Y3, Y3
-	VMOVUPD Y1, 64(BX)(SI*1)
-	VMOVUPD Y3, 96(BX)(SI*1)
-	ADDQ    32(SP), DX
-	ADDQ    $+64, SI
-	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
-	ADDQ    72(SP), DX
-	MOVQ    24(AX), SI
-	MOVQ    16(AX), DI
-
-panel5:
-	CMPQ         DI, $0x02
-	JLT          narrow6
-	VBROADCASTSD x0000000000000000<>+0(SB), Y0
-	MOVQ         BX, R8
-	VBROADCASTSD 64(R8), Y1
-	VADDPD       (SI), Y1, Y2
-	VADDPD       32(SI), Y1, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VADDPD       64(SI), Y1, Y6
-	VADDPD       96(SI), Y1, Y1
-	VXORPD       Y7, Y7, Y7
-	VXORPD       Y8, Y8, Y8
-	ADDQ         $+8, R8
-	ADDQ         $+128, SI
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done8
-
-loop9:
-	VBROADCASTSD 64(R8), Y9
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y10
-	VADDPD       Y10, Y0, Y0
-	VADDPD       (SI), Y9, Y10
-	VADDPD       32(SI), Y9, Y11
-	VCMPPD       $0x1e, Y2, Y10, Y12
-	VBLENDVPD    Y12, Y0, Y4, Y4
-	VCMPPD       $0x1e, Y3, Y11, Y12
-	VBLENDVPD    Y12, Y0, Y5, Y5
-	VMAXPD       Y10, Y2, Y2
-	VMAXPD       Y11, Y3, Y3
-	VADDPD       64(SI), Y9, Y10
-	VADDPD       96(SI), Y9, Y9
-	VCMPPD       $0x1e, Y6, Y10, Y11
-	VBLENDVPD    Y11, Y0, Y7, Y7
-	VCMPPD       $0x1e, Y1, Y9, Y11
-	VBLENDVPD    Y11, Y0, Y8, Y8
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y9, Y1, Y1
-	ADDQ         $+8, R8
-	ADDQ         $+128, SI
-	DECQ         R9
-	JNZ          loop9
-
-done8:
-	VMOVUPD     Y2, (CX)
-	VMOVUPD     Y3, 32(CX)
-	VCVTTPD2DQY Y4, X0
-	VMOVUPS     X0, (DX)
-	VCVTTPD2DQY Y5, X0
-	VMOVUPS     X0, 16(DX)
-	VMOVUPD     Y6, 64(CX)
-	VMOVUPD     Y1, 96(CX)
-	VCVTTPD2DQY Y7, X0
-	VMOVUPS     X0, 32(DX)
-	VCVTTPD2DQY Y8, X0
-	VMOVUPS     X0, 48(DX)
-	ADDQ        $+128, CX
-	ADDQ        $+64, DX
-	SUBQ        $0x02, DI
-	JNZ         panel5
-	JMP         done7
-
-narrow6:
-	VBROADCASTSD x0000000000000000<>+0(SB), Y0
-	VBROADCASTSD 64(BX), Y1
-	VADDPD       (SI), Y1, Y2
-	VADDPD       32(SI), Y1, Y1
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	ADDQ         $+8, BX
-	ADDQ         $+64, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done10
-
-loop11:
-	VBROADCASTSD 64(BX), Y5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VADDPD       (SI), Y5, Y6
-	VADDPD       32(SI), Y5, Y5
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y6, Y2, Y2
-	VMAXPD       Y5, Y1, Y1
-	ADDQ         $+8, BX
-	ADDQ         $+64, SI
-	DECQ         DI
-	JNZ          loop11
-
-done10:
-	VMOVUPD     Y2, (CX)
-	VMOVUPD     Y1, 32(CX)
-	VCVTTPD2DQY Y3, X0
-	VMOVUPS     X0, (DX)
-	VCVTTPD2DQY Y4, X0
-	VMOVUPS     X0, 16(DX)
-	ADDQ        $+64, CX
-	ADDQ        $+32, DX
-
-done7:
-	MOVQ    16(AX), CX
-	SHLQ    $0x05, CX
-	ADDQ    CX, 72(SP)
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func viterbiSparseRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $136-8
+TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -3262,12 +11029,14 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -3278,11 +11047,11 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -3290,29 +11059,30 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -3322,13 +11092,13 @@ vector3:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
+	JLT          vector5
 	VMAXPD       Y1, Y0, Y0
 	VPERM2F128   $0x01, Y0, Y0, Y1
 	VMAXPD       Y1, Y0, Y0
 	VPERMILPD    $0x55, Y0, Y1
 	VMAXPD       Y1, Y0, Y0
-	MOVQ         272(AX), CX
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y1
 	VADDPD       32(CX), Y0, Y2
@@ -3337,15 +11107,15 @@ vector3:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
 	VMAXPD       Y1, Y0, Y2
 	VMAXPD       Y1, Y0, Y0
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
+	MOVQ         376(AX), BX
 	ADDQ         56(SP), BX
 	XORL         SI, SI
 
-vector4:
+vector6:
 	VMOVUPD (DX), Y1
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y2, Y1, Y1
@@ -3357,14 +11127,528 @@ vector4:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
+	JLT     vector6
+	MOVQ    504(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector5:
+vector7:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VADDPD       (R10), Y4, Y4
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 64(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 96(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Y4
+	VMOVUPD      96(BX)(SI*8), Y5
+	VADDPD       128(R10), Y4, Y4
+	VADDPD       160(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 192(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 224(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	VMOVUPD      Y0, (CX)(R9*1)
+	VMOVUPD      Y1, 32(CX)(R9*1)
+	VCVTTPD2DQY  Y2, X0
+	VMOVUPS      X0, (DX)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, 16(DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 72(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Y0, Y1
+	VADDPD       32(CX), Y0, Y2
+	VMOVUPD      Y1, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         152(SP), BX
+	XORL         SI, SI
+
+vector12:
+	VMOVUPD (DX), Y1
+	VMOVUPD 32(DX), Y3
+	VSUBPD  Y2, Y1, Y1
+	VSUBPD  Y0, Y3, Y3
+	VADDPD  (CX)(SI*1), Y1, Y1
+	VADDPD  32(CX)(SI*1), Y3, Y3
+	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y3, 96(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector12
+	MOVQ    504(AX), DX
+	ADDQ    168(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector13:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VADDPD       (R10), Y4, Y4
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 64(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 96(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VADDPD       128(R10), Y4, Y4
+	VADDPD       160(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 192(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 224(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Y4
+	VMOVUPD      96(BX)(SI*8), Y5
+	VADDPD       256(R10), Y4, Y4
+	VADDPD       288(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 320(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 352(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	VMOVUPD      Y0, (CX)(R9*1)
+	VMOVUPD      Y1, 32(CX)(R9*1)
+	VCVTTPD2DQY  Y2, X0
+	VMOVUPS      X0, (DX)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, 16(DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 168(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Y0, Y1
+	VADDPD       32(CX), Y0, Y2
+	VMOVUPD      Y1, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         248(SP), BX
+	XORL         SI, SI
+
+vector18:
+	VMOVUPD (DX), Y1
+	VMOVUPD 32(DX), Y3
+	VSUBPD  Y2, Y1, Y1
+	VSUBPD  Y0, Y3, Y3
+	VADDPD  (CX)(SI*1), Y1, Y1
+	VADDPD  32(CX)(SI*1), Y3, Y3
+	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y3, 96(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector18
+	MOVQ    504(AX), DX
+	ADDQ    264(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector19:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VADDPD       (R10), Y4, Y4
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 64(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 96(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VADDPD       128(R10), Y4, Y4
+	VADDPD       160(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 192(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 224(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Y4
+	VMOVUPD      96(BX)(R11*8), Y5
+	VADDPD       256(R10), Y4, Y4
+	VADDPD       288(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 320(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 352(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Y4
+	VMOVUPD      96(BX)(SI*8), Y5
+	VADDPD       384(R10), Y4, Y4
+	VADDPD       416(R10), Y5, Y5
+	VCMPPD       $0x1e, Y0, Y4, Y6
+	VBLENDVPD    Y6, 448(R10), Y2, Y2
+	VCMPPD       $0x1e, Y1, Y5, Y6
+	VBLENDVPD    Y6, 480(R10), Y3, Y3
+	VMAXPD       Y4, Y0, Y0
+	VMAXPD       Y5, Y1, Y1
+	VMOVUPD      Y0, (CX)(R9*1)
+	VMOVUPD      Y1, 32(CX)(R9*1)
+	VCVTTPD2DQY  Y2, X0
+	VMOVUPS      X0, (DX)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, 16(DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector19
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 264(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VADDPD       (CX)(BX*1), Y2, Y2
+	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Y0, Y1
+	VADDPD       32(CX), Y0, Y2
+	VMOVUPD      Y1, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y1, Y0, Y0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         344(SP), BX
+	XORL         SI, SI
+
+vector23:
+	VMOVUPD (DX), Y1
+	VMOVUPD 32(DX), Y3
+	VSUBPD  Y2, Y1, Y1
+	VSUBPD  Y0, Y3, Y3
+	VADDPD  (CX)(SI*1), Y1, Y1
+	VADDPD  32(CX)(SI*1), Y3, Y3
+	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y3, 96(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector23
+	MOVQ    504(AX), DX
+	ADDQ    360(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector24:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -3377,7 +11661,7 @@ vector5:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term6:
+term25:
 	MOVLQSX     (R8)(SI*4), R11
 	VMOVUPD     64(BX)(R11*8), Y4
 	VMOVUPD     96(BX)(R11*8), Y5
@@ -3392,7 +11676,7 @@ term6:
 	ADDQ        $+128, R10
 	INCQ        SI
 	CMPQ        SI, DI
-	JLT         term6
+	JLT         term25
 	VMOVUPD     Y0, (CX)(R9*1)
 	VMOVUPD     Y1, 32(CX)(R9*1)
 	VCVTTPD2DQY Y2, X0
@@ -3402,25 +11686,28 @@ term6:
 	ADDQ        $+32, DX
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(SP)
-	JLT         vector5
+	JLT         vector24
 	MOVQ        16(AX), CX
 	SHLQ        $0x05, CX
-	ADDQ        CX, 72(SP)
+	ADDQ        CX, 360(SP)
 	MOVQ        16(SP), CX
-	ADDQ        CX, 48(SP)
-	ADDQ        CX, 56(SP)
-	MOVQ        80(SP), CX
-	ADDQ        CX, 64(SP)
-	ADDQ        $+64, 40(SP)
-	DECQ        128(SP)
-	JNZ         loop2
-	MOVQ        104(SP), CX
-	ADDQ        CX, 88(SP)
-	MOVQ        112(SP), CX
-	ADDQ        CX, 96(SP)
-	DECQ        120(SP)
-	JNZ         loop1
-	LDMXCSR     (SP)
+	ADDQ        CX, 336(SP)
+	ADDQ        CX, 344(SP)
+	MOVQ        368(SP), CX
+	ADDQ        CX, 352(SP)
+	ADDQ        $+64, 328(SP)
+	MOVQ        408(SP), CX
+	CMPQ        328(SP), CX
+	JLT         group21
+	MOVQ        392(SP), CX
+	ADDQ        CX, 376(SP)
+	MOVQ        400(SP), CX
+	ADDQ        CX, 384(SP)
+	DECQ        416(SP)
+	JNZ         loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
@@ -3479,44 +11766,47 @@ loop4:
 	VBROADCASTSD x3c7abc9e3b39803f<>+0(SB), Y6
 	VFNMADD231PD Y6, Y5, Y2
 	VFNMADD231PD Y6, Y4, Y3
-	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y6
-	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y7
-	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3e927e4fb7789f5d<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3f81111111111111<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3fa5555555555555<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3fc5555555555555<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3fe0000000000000<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  Y8, Y2, Y6
-	VFMADD213PD  Y8, Y3, Y7
+	VMULPD       Y2, Y2, Y6
+	VMULPD       Y3, Y3, Y7
+	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y8
+	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y9
+	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Y10
+	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Y11
+	VBROADCASTSD x3e927e4fb7789f5d<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y12, Y7, Y9
+	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y10
+	VFMADD213PD  Y12, Y7, Y11
+	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y12, Y7, Y9
+	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y10
+	VFMADD213PD  Y12, Y7, Y11
+	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y12, Y7, Y9
+	VBROADCASTSD x3f81111111111111<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y10
+	VFMADD213PD  Y12, Y7, Y11
+	VBROADCASTSD x3fa5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y12, Y7, Y9
+	VBROADCASTSD x3fc5555555555555<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y10
+	VFMADD213PD  Y12, Y7, Y11
+	VBROADCASTSD x3fe0000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y12, Y7, Y9
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y10
+	VFMADD213PD  Y12, Y7, Y11
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y12, Y7, Y9
+	VFMADD231PD  Y2, Y10, Y8
+	VFMADD231PD  Y3, Y11, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y2
 	VMAXPD       Y2, Y5, Y3
 	VMAXPD       Y2, Y4, Y2
@@ -3525,8 +11815,8 @@ loop4:
 	VADDPD       Y4, Y2, Y2
 	VPSLLQ       $0x34, Y3, Y3
 	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y6, Y3, Y3
-	VMULPD       Y7, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VMULPD       Y9, Y2, Y2
 	VMOVUPD      Y3, (SI)
 	VMOVUPD      Y2, 32(SI)
 	ADDQ         DX, SI
@@ -3615,46 +11905,49 @@ loop1:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
 	VMINPD       Y2, Y0, Y0
 	VMINPD       Y2, Y1, Y1
-	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y2
-	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y3
-	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3e927e4fb7789f5d<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3f81111111111111<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3fa5555555555555<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3fc5555555555555<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3fe0000000000000<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-	VMOVUPD      Y2, (AX)
-	VMOVUPD      Y3, 32(AX)
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y4
+	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Y5
+	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Y6
+	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Y7
+	VBROADCASTSD x3e927e4fb7789f5d<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y4
+	VFMADD213PD  Y8, Y3, Y5
+	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y6
+	VFMADD213PD  Y8, Y3, Y7
+	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y4
+	VFMADD213PD  Y8, Y3, Y5
+	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y6
+	VFMADD213PD  Y8, Y3, Y7
+	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y4
+	VFMADD213PD  Y8, Y3, Y5
+	VBROADCASTSD x3f81111111111111<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y6
+	VFMADD213PD  Y8, Y3, Y7
+	VBROADCASTSD x3fa5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y4
+	VFMADD213PD  Y8, Y3, Y5
+	VBROADCASTSD x3fc5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y6
+	VFMADD213PD  Y8, Y3, Y7
+	VBROADCASTSD x3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y4
+	VFMADD213PD  Y8, Y3, Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y6
+	VFMADD213PD  Y8, Y3, Y7
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y2, Y4
+	VFMADD213PD  Y8, Y3, Y5
+	VFMADD231PD  Y0, Y6, Y4
+	VFMADD231PD  Y1, Y7, Y5
+	VMOVUPD      Y4, (AX)
+	VMOVUPD      Y5, 32(AX)
 	ADDQ         $+64, AX
 	ADDQ         $+64, CX
 	DECQ         DX
@@ -3715,40 +12008,43 @@ loop1:
 	VDIVPD       Y2, Y6, Y2
 	VMULPD       Y3, Y3, Y6
 	VMULPD       Y2, Y2, Y7
-	VBROADCASTSD x3fb8618618618618<>+0(SB), Y8
-	VBROADCASTSD x3fb8618618618618<>+0(SB), Y9
-	VBROADCASTSD x3fbaf286bca1af28<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fbe1e1e1e1e1e1e<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fc1111111111111<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fc3b13b13b13b14<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fcc71c71c71c71c<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fd2492492492492<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fd999999999999a<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x3fe5555555555555<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VBROADCASTSD x4000000000000000<>+0(SB), Y10
-	VFMADD213PD  Y10, Y6, Y8
-	VFMADD213PD  Y10, Y7, Y9
-	VMULPD       Y8, Y3, Y3
-	VMULPD       Y9, Y2, Y2
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD x3fb8618618618618<>+0(SB), Y10
+	VBROADCASTSD x3fb8618618618618<>+0(SB), Y11
+	VBROADCASTSD x3fbaf286bca1af28<>+0(SB), Y12
+	VBROADCASTSD x3fbaf286bca1af28<>+0(SB), Y13
+	VBROADCASTSD x3fbe1e1e1e1e1e1e<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y10
+	VFMADD213PD  Y14, Y9, Y11
+	VBROADCASTSD x3fc1111111111111<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD213PD  Y14, Y9, Y13
+	VBROADCASTSD x3fc3b13b13b13b14<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y10
+	VFMADD213PD  Y14, Y9, Y11
+	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD213PD  Y14, Y9, Y13
+	VBROADCASTSD x3fcc71c71c71c71c<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y10
+	VFMADD213PD  Y14, Y9, Y11
+	VBROADCASTSD x3fd2492492492492<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD213PD  Y14, Y9, Y13
+	VBROADCASTSD x3fd999999999999a<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y10
+	VFMADD213PD  Y14, Y9, Y11
+	VBROADCASTSD x3fe5555555555555<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y12
+	VFMADD213PD  Y14, Y9, Y13
+	VBROADCASTSD x4000000000000000<>+0(SB), Y14
+	VFMADD213PD  Y14, Y8, Y10
+	VFMADD213PD  Y14, Y9, Y11
+	VFMADD231PD  Y6, Y12, Y10
+	VFMADD231PD  Y7, Y13, Y11
+	VMULPD       Y10, Y3, Y3
+	VMULPD       Y11, Y2, Y2
 	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Y6
 	VFMADD231PD  Y6, Y4, Y3
 	VFMADD231PD  Y6, Y5, Y2
@@ -4560,1093 +12856,2972 @@ loop2:
 
 // func forwardLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardLanesAVX512(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
+TEXT ·forwardLanesAVX512(SB), NOSPLIT, $296-8
+	STMXCSR      (SP)
+	MOVL         (SP), AX
+	ORL          $0x00008040, AX
+	MOVL         AX, 8(SP)
+	LDMXCSR      8(SP)
+	MOVQ         s+0(FP), AX
+	MOVQ         16(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         496(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         224(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 32(SP)
+	CMPQ         8(AX), $0x02
+	JNE          larger2
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 40(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 48(SP)
+	MOVQ         48(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 72(SP)
+	MOVQ         CX, 80(SP)
+	XORL         CX, CX
+	MOVQ         CX, 56(SP)
+	XORL         CX, CX
+	MOVQ         CX, 64(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 88(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 96(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ         296(AX), CX
-	ADDQ         40(SP), CX
-	VMOVUPD      (CX), Z0
+group4:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z4
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z5
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z6
+	VANDPD       Z6, Z4, Z6
+	VPSUBQ       Z6, Z5, Z5
+	VGETEXPPD    Z4, Z4
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z4, Z4
+	VMOVUPD      Z4, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z4
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z5, Z6
+	VMOVUPD      Z6, (R11)
+	VMULPD       (R8), Z6, Z6
+	VMOVUPD      Z6, 64(R10)
+	VMAXPD       Z6, Z4, Z4
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Z5, Z5
+	VMOVUPD      Z5, 64(R11)
+	VMULPD       64(R8), Z5, Z5
+	VMOVUPD      Z5, 128(R10)
+	VMAXPD       Z5, Z4, Z4
+	ADDQ         32(SP), R9
+	VMOVUPD      Z4, (DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	MOVQ         R10, R9
+	VMULPD       Z0, Z6, Z4
+	VMULPD       Z1, Z6, Z6
+	VFMADD231PD  Z2, Z5, Z4
+	VFMADD231PD  Z3, Z5, Z6
+	VMOVUPD      (DI), Z5
+	VMOVUPD      Z4, (R8)
+	VMINPD       Z4, Z5, Z5
+	VMOVUPD      Z6, 64(R8)
+	VMINPD       Z6, Z5, Z5
+	VMOVUPD      Z5, (DI)
+	ADDQ         $+128, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ         8(AX), $0x03
+	JNE          larger5
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 104(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 112(SP)
+	MOVQ         112(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 136(SP)
+	MOVQ         CX, 144(SP)
+	XORL         CX, CX
+	MOVQ         CX, 120(SP)
+	XORL         CX, CX
+	MOVQ         CX, 128(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 152(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z9
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z10
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z11
+	VANDPD       Z11, Z9, Z11
+	VPSUBQ       Z11, Z10, Z10
+	VGETEXPPD    Z9, Z9
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z9, Z9
+	VMOVUPD      Z9, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z9
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z10, Z11
+	VMOVUPD      Z11, (R11)
+	VMULPD       (R8), Z11, Z11
+	VMOVUPD      Z11, 64(R10)
+	VMAXPD       Z11, Z9, Z9
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Z10, Z12
+	VMOVUPD      Z12, 64(R11)
+	VMULPD       64(R8), Z12, Z12
+	VMOVUPD      Z12, 128(R10)
+	VMAXPD       Z12, Z9, Z9
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Z10, Z10
+	VMOVUPD      Z10, 128(R11)
+	VMULPD       128(R8), Z10, Z10
+	VMOVUPD      Z10, 192(R10)
+	VMAXPD       Z10, Z9, Z9
+	ADDQ         32(SP), R9
+	VMOVUPD      Z9, (DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	MOVQ         R10, R9
+	VMULPD       Z0, Z11, Z9
+	VMULPD       Z1, Z11, Z13
+	VMULPD       Z2, Z11, Z11
+	VFMADD231PD  Z3, Z12, Z9
+	VFMADD231PD  Z4, Z12, Z13
+	VFMADD231PD  Z5, Z12, Z11
+	VFMADD231PD  Z6, Z10, Z9
+	VFMADD231PD  Z7, Z10, Z13
+	VFMADD231PD  Z8, Z10, Z11
+	VMOVUPD      (DI), Z10
+	VMOVUPD      Z9, (R8)
+	VMINPD       Z9, Z10, Z10
+	VMOVUPD      Z13, 64(R8)
+	VMINPD       Z13, Z10, Z10
+	VMOVUPD      Z11, 128(R8)
+	VMINPD       Z11, Z10, Z10
+	VMOVUPD      Z10, (DI)
+	ADDQ         $+192, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ         8(AX), $0x04
+	JNE          larger8
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	VBROADCASTSD 72(CX), Z9
+	VBROADCASTSD 80(CX), Z10
+	VBROADCASTSD 88(CX), Z11
+	VBROADCASTSD 96(CX), Z12
+	VBROADCASTSD 104(CX), Z13
+	VBROADCASTSD 112(CX), Z14
+	VBROADCASTSD 120(CX), Z15
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 168(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 176(SP)
+	MOVQ         176(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 200(SP)
+	MOVQ         CX, 208(SP)
+	XORL         CX, CX
+	MOVQ         CX, 184(SP)
+	XORL         CX, CX
+	MOVQ         CX, 192(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 216(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z16
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z17
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z18
+	VANDPD       Z18, Z16, Z18
+	VPSUBQ       Z18, Z17, Z17
+	VGETEXPPD    Z16, Z16
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z16, Z16
+	VMOVUPD      Z16, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z16
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z17, Z18
+	VMOVUPD      Z18, (R11)
+	VMULPD       (R8), Z18, Z18
+	VMOVUPD      Z18, 64(R10)
+	VMAXPD       Z18, Z16, Z16
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Z17, Z19
+	VMOVUPD      Z19, 64(R11)
+	VMULPD       64(R8), Z19, Z19
+	VMOVUPD      Z19, 128(R10)
+	VMAXPD       Z19, Z16, Z16
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Z17, Z20
+	VMOVUPD      Z20, 128(R11)
+	VMULPD       128(R8), Z20, Z20
+	VMOVUPD      Z20, 192(R10)
+	VMAXPD       Z20, Z16, Z16
+	ADDQ         32(SP), R9
+	VMULPD       (R9), Z17, Z17
+	VMOVUPD      Z17, 192(R11)
+	VMULPD       192(R8), Z17, Z17
+	VMOVUPD      Z17, 256(R10)
+	VMAXPD       Z17, Z16, Z16
+	ADDQ         32(SP), R9
+	VMOVUPD      Z16, (DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	MOVQ         R10, R9
+	VMULPD       Z0, Z18, Z16
+	VMULPD       Z1, Z18, Z21
+	VMULPD       Z2, Z18, Z22
+	VMULPD       Z3, Z18, Z18
+	VFMADD231PD  Z4, Z19, Z16
+	VFMADD231PD  Z5, Z19, Z21
+	VFMADD231PD  Z6, Z19, Z22
+	VFMADD231PD  Z7, Z19, Z18
+	VFMADD231PD  Z8, Z20, Z16
+	VFMADD231PD  Z9, Z20, Z21
+	VFMADD231PD  Z10, Z20, Z22
+	VFMADD231PD  Z11, Z20, Z18
+	VFMADD231PD  Z12, Z17, Z16
+	VFMADD231PD  Z13, Z17, Z21
+	VFMADD231PD  Z14, Z17, Z22
+	VFMADD231PD  Z15, Z17, Z18
+	VMOVUPD      (DI), Z17
+	VMOVUPD      Z16, (R8)
+	VMINPD       Z16, Z17, Z17
+	VMOVUPD      Z21, 64(R8)
+	VMINPD       Z21, Z17, Z17
+	VMOVUPD      Z22, 128(R8)
+	VMINPD       Z22, Z17, Z17
+	VMOVUPD      Z18, 192(R8)
+	VMINPD       Z18, Z17, Z17
+	VMOVUPD      Z17, (DI)
+	ADDQ         $+256, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         272(AX), DX
-	ADDQ         40(SP), DX
-	VADDPD       (DX), Z0, Z0
-	VMOVUPD      Z0, (DX)
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z0, Z0
+	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         224(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         344(AX), SI
-	ADDQ         56(SP), SI
-	MOVQ         392(AX), DI
-	ADDQ         56(SP), DI
-	XORL         R8, R8
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	XORL         R12, R12
 
-vector3:
-	VMULPD  (BX), Z1, Z2
-	VMOVUPD Z2, (DI)(R8*1)
-	VMULPD  (DX)(R8*1), Z2, Z2
-	VMOVUPD Z2, 64(SI)(R8*1)
+vector13:
+	VMULPD  (R9), Z1, Z2
+	VMOVUPD Z2, (R11)(R12*1)
+	VMULPD  (R8)(R12*1), Z2, Z2
+	VMOVUPD Z2, 64(R10)(R12*1)
 	VMAXPD  Z2, Z0, Z0
-	ADDQ    32(SP), BX
-	ADDQ    $+64, R8
-	CMPQ    R8, 16(SP)
-	JLT     vector3
-	VMOVUPD Z0, (CX)
-	MOVQ    320(AX), CX
-	ADDQ    40(SP), CX
-	MOVQ    24(AX), BX
-	MOVQ    16(AX), DI
+	ADDQ    32(SP), R9
+	ADDQ    $+64, R12
+	CMPQ    R12, 16(SP)
+	JLT     vector13
+	VMOVUPD Z0, (DI)
+	MOVQ    328(AX), DI
+	ADDQ    CX, DI
+	MOVQ    24(AX), R9
+	MOVQ    16(AX), R11
 
-panel4:
-	CMPQ         DI, $0x08
-	JLT          narrow5
-	MOVQ         SI, R8
-	VMOVUPD      64(R8), Z0
-	VBROADCASTSD (BX), Z1
+panel14:
+	CMPQ         R11, $0x08
+	JLT          narrow15
+	MOVQ         R10, R12
+	VMOVUPD      64(R12), Z0
+	VBROADCASTSD (R9), Z1
 	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
+	VBROADCASTSD 8(R9), Z2
 	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(BX), Z3
+	VBROADCASTSD 16(R9), Z3
 	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(BX), Z4
+	VBROADCASTSD 24(R9), Z4
 	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(BX), Z5
+	VBROADCASTSD 32(R9), Z5
 	VMULPD       Z5, Z0, Z5
-	VBROADCASTSD 40(BX), Z6
+	VBROADCASTSD 40(R9), Z6
 	VMULPD       Z6, Z0, Z6
-	VBROADCASTSD 48(BX), Z7
+	VBROADCASTSD 48(R9), Z7
 	VMULPD       Z7, Z0, Z7
-	VBROADCASTSD 56(BX), Z8
+	VBROADCASTSD 56(R9), Z8
 	VMULPD       Z8, Z0, Z0
-	ADDQ         $+64, R8
-	ADDQ         $+64, BX
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done7
+	ADDQ         $+64, R12
+	ADDQ         $+64, R9
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done17
 
-loop8:
-	VMOVUPD          64(R8), Z8
-	VFMADD231PD.BCST (BX), Z8, Z1
-	VFMADD231PD.BCST 8(BX), Z8, Z2
-	VFMADD231PD.BCST 16(BX), Z8, Z3
-	VFMADD231PD.BCST 24(BX), Z8, Z4
-	VFMADD231PD.BCST 32(BX), Z8, Z5
-	VFMADD231PD.BCST 40(BX), Z8, Z6
-	VFMADD231PD.BCST 48(BX), Z8, Z7
-	VFMADD231PD.BCST 56(BX), Z8, Z0
-	ADDQ             $+64, R8
-	ADDQ             $+64, BX
-	DECQ             R9
-	JNZ              loop8
+loop18:
+	VMOVUPD          64(R12), Z8
+	VFMADD231PD.BCST (R9), Z8, Z1
+	VFMADD231PD.BCST 8(R9), Z8, Z2
+	VFMADD231PD.BCST 16(R9), Z8, Z3
+	VFMADD231PD.BCST 24(R9), Z8, Z4
+	VFMADD231PD.BCST 32(R9), Z8, Z5
+	VFMADD231PD.BCST 40(R9), Z8, Z6
+	VFMADD231PD.BCST 48(R9), Z8, Z7
+	VFMADD231PD.BCST 56(R9), Z8, Z0
+	ADDQ             $+64, R12
+	ADDQ             $+64, R9
+	DECQ             R13
+	JNZ              loop18
 
-done7:
-	VMOVUPD (CX), Z8
-	VMOVUPD Z1, (DX)
+done17:
+	VMOVUPD (DI), Z8
+	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z8, Z8
-	VMOVUPD Z2, 64(DX)
+	VMOVUPD Z2, 64(R8)
 	VMINPD  Z2, Z8, Z8
-	VMOVUPD Z3, 128(DX)
+	VMOVUPD Z3, 128(R8)
 	VMINPD  Z3, Z8, Z8
-	VMOVUPD Z4, 192(DX)
+	VMOVUPD Z4, 192(R8)
 	VMINPD  Z4, Z8, Z8
-	VMOVUPD Z5, 256(DX)
+	VMOVUPD Z5, 256(R8)
 	VMINPD  Z5, Z8, Z8
-	VMOVUPD Z6, 320(DX)
+	VMOVUPD Z6, 320(R8)
 	VMINPD  Z6, Z8, Z8
-	VMOVUPD Z7, 384(DX)
+	VMOVUPD Z7, 384(R8)
 	VMINPD  Z7, Z8, Z8
-	VMOVUPD Z0, 448(DX)
+	VMOVUPD Z0, 448(R8)
 	VMINPD  Z0, Z8, Z8
-	VMOVUPD Z8, (CX)
-	ADDQ    $+512, DX
-	SUBQ    $0x08, DI
-	JNZ     panel4
-	JMP     done6
+	VMOVUPD Z8, (DI)
+	ADDQ    $+512, R8
+	SUBQ    $0x08, R11
+	JNZ     panel14
+	JMP     done16
 
-narrow5:
-	CMPQ         DI, $0x01
-	JNE          wider9
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
+narrow15:
+	CMPQ         R11, $0x01
+	JNE          wider19
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
 	VMULPD       Z1, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+8, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done10
+	ADDQ         $+64, R10
+	ADDQ         $+8, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done20
 
-loop11:
-	VMOVUPD          64(SI), Z1
-	VFMADD231PD.BCST (BX), Z1, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+8, BX
-	DECQ             DI
-	JNZ              loop11
+loop21:
+	VMOVUPD          64(R10), Z1
+	VFMADD231PD.BCST (R9), Z1, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+8, R9
+	DECQ             R11
+	JNZ              loop21
 
-done10:
-	VMOVUPD (CX), Z1
-	VMOVUPD Z0, (DX)
+done20:
+	VMOVUPD (DI), Z1
+	VMOVUPD Z0, (R8)
 	VMINPD  Z0, Z1, Z1
-	VMOVUPD Z1, (CX)
-	ADDQ    $+64, DX
-	JMP     done6
+	VMOVUPD Z1, (DI)
+	ADDQ    $+64, R8
+	JMP     done16
 
-wider9:
-	CMPQ         DI, $0x02
-	JNE          wider12
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
+wider19:
+	CMPQ         R11, $0x02
+	JNE          wider22
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
 	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
+	VBROADCASTSD 8(R9), Z2
 	VMULPD       Z2, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+16, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done13
+	ADDQ         $+64, R10
+	ADDQ         $+16, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done23
 
-loop14:
-	VMOVUPD          64(SI), Z2
-	VFMADD231PD.BCST (BX), Z2, Z1
-	VFMADD231PD.BCST 8(BX), Z2, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+16, BX
-	DECQ             DI
-	JNZ              loop14
+loop24:
+	VMOVUPD          64(R10), Z2
+	VFMADD231PD.BCST (R9), Z2, Z1
+	VFMADD231PD.BCST 8(R9), Z2, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+16, R9
+	DECQ             R11
+	JNZ              loop24
 
-done13:
-	VMOVUPD (CX), Z2
-	VMOVUPD Z1, (DX)
+done23:
+	VMOVUPD (DI), Z2
+	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z2, Z2
-	VMOVUPD Z0, 64(DX)
+	VMOVUPD Z0, 64(R8)
 	VMINPD  Z0, Z2, Z2
-	VMOVUPD Z2, (CX)
-	ADDQ    $+128, DX
-	JMP     done6
+	VMOVUPD Z2, (DI)
+	ADDQ    $+128, R8
+	JMP     done16
 
-wider12:
-	CMPQ         DI, $0x03
-	JNE          wider15
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
+wider22:
+	CMPQ         R11, $0x03
+	JNE          wider25
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
 	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
+	VBROADCASTSD 8(R9), Z2
 	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(BX), Z3
+	VBROADCASTSD 16(R9), Z3
 	VMULPD       Z3, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+24, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done16
+	ADDQ         $+64, R10
+	ADDQ         $+24, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done26
 
-loop17:
-	VMOVUPD          64(SI), Z3
-	VFMADD231PD.BCST (BX), Z3, Z1
-	VFMADD231PD.BCST 8(BX), Z3, Z2
-	VFMADD231PD.BCST 16(BX), Z3, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+24, BX
-	DECQ             DI
-	JNZ              loop17
+loop27:
+	VMOVUPD          64(R10), Z3
+	VFMADD231PD.BCST (R9), Z3, Z1
+	VFMADD231PD.BCST 8(R9), Z3, Z2
+	VFMADD231PD.BCST 16(R9), Z3, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+24, R9
+	DECQ             R11
+	JNZ              loop27
+
+done26:
+	VMOVUPD (DI), Z3
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z3, Z3
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z3, Z3
+	VMOVUPD Z0, 128(R8)
+	VMINPD  Z0, Z3, Z3
+	VMOVUPD Z3, (DI)
+	ADDQ    $+192, R8
+	JMP     done16
+
+wider25:
+	CMPQ         R11, $0x04
+	JNE          wider28
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R9), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R9), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R9), Z4
+	VMULPD       Z4, Z0, Z0
+	ADDQ         $+64, R10
+	ADDQ         $+32, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done29
+
+loop30:
+	VMOVUPD          64(R10), Z4
+	VFMADD231PD.BCST (R9), Z4, Z1
+	VFMADD231PD.BCST 8(R9), Z4, Z2
+	VFMADD231PD.BCST 16(R9), Z4, Z3
+	VFMADD231PD.BCST 24(R9), Z4, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+32, R9
+	DECQ             R11
+	JNZ              loop30
+
+done29:
+	VMOVUPD (DI), Z4
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z4, Z4
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z4, Z4
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z4, Z4
+	VMOVUPD Z0, 192(R8)
+	VMINPD  Z0, Z4, Z4
+	VMOVUPD Z4, (DI)
+	ADDQ    $+256, R8
+	JMP     done16
+
+wider28:
+	CMPQ         R11, $0x05
+	JNE          wider31
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R9), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R9), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R9), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R9), Z5
+	VMULPD       Z5, Z0, Z0
+	ADDQ         $+64, R10
+	ADDQ         $+40, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done32
+
+loop33:
+	VMOVUPD          64(R10), Z5
+	VFMADD231PD.BCST (R9), Z5, Z1
+	VFMADD231PD.BCST 8(R9), Z5, Z2
+	VFMADD231PD.BCST 16(R9), Z5, Z3
+	VFMADD231PD.BCST 24(R9), Z5, Z4
+	VFMADD231PD.BCST 32(R9), Z5, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+40, R9
+	DECQ             R11
+	JNZ              loop33
+
+done32:
+	VMOVUPD (DI), Z5
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z5, Z5
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z5, Z5
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z5, Z5
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z5, Z5
+	VMOVUPD Z0, 256(R8)
+	VMINPD  Z0, Z5, Z5
+	VMOVUPD Z5, (DI)
+	ADDQ    $+320, R8
+	JMP     done16
+
+wider31:
+	CMPQ         R11, $0x06
+	JNE          wider34
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R9), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R9), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R9), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R9), Z5
+	VMULPD       Z5, Z0, Z5
+	VBROADCASTSD 40(R9), Z6
+	VMULPD       Z6, Z0, Z0
+	ADDQ         $+64, R10
+	ADDQ         $+48, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done35
+
+loop36:
+	VMOVUPD          64(R10), Z6
+	VFMADD231PD.BCST (R9), Z6, Z1
+	VFMADD231PD.BCST 8(R9), Z6, Z2
+	VFMADD231PD.BCST 16(R9), Z6, Z3
+	VFMADD231PD.BCST 24(R9), Z6, Z4
+	VFMADD231PD.BCST 32(R9), Z6, Z5
+	VFMADD231PD.BCST 40(R9), Z6, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+48, R9
+	DECQ             R11
+	JNZ              loop36
+
+done35:
+	VMOVUPD (DI), Z6
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z6, Z6
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z6, Z6
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z6, Z6
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z6, Z6
+	VMOVUPD Z5, 256(R8)
+	VMINPD  Z5, Z6, Z6
+	VMOVUPD Z0, 320(R8)
+	VMINPD  Z0, Z6, Z6
+	VMOVUPD Z6, (DI)
+	ADDQ    $+384, R8
+	JMP     done16
+
+wider34:
+	VMOVUPD      64(R10), Z0
+	VBROADCASTSD (R9), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R9), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R9), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R9), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R9), Z5
+	VMULPD       Z5, Z0, Z5
+	VBROADCASTSD 40(R9), Z6
+	VMULPD       Z6, Z0, Z6
+	VBROADCASTSD 48(R9), Z7
+	VMULPD       Z7, Z0, Z0
+	ADDQ         $+64, R10
+	ADDQ         $+56, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done37
+
+loop38:
+	VMOVUPD          64(R10), Z7
+	VFMADD231PD.BCST (R9), Z7, Z1
+	VFMADD231PD.BCST 8(R9), Z7, Z2
+	VFMADD231PD.BCST 16(R9), Z7, Z3
+	VFMADD231PD.BCST 24(R9), Z7, Z4
+	VFMADD231PD.BCST 32(R9), Z7, Z5
+	VFMADD231PD.BCST 40(R9), Z7, Z6
+	VFMADD231PD.BCST 48(R9), Z7, Z0
+	ADDQ             $+64, R10
+	ADDQ             $+56, R9
+	DECQ             R11
+	JNZ              loop38
+
+done37:
+	VMOVUPD (DI), Z7
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z7, Z7
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z7, Z7
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z7, Z7
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z7, Z7
+	VMOVUPD Z5, 256(R8)
+	VMINPD  Z5, Z7, Z7
+	VMOVUPD Z6, 320(R8)
+	VMINPD  Z6, Z7, Z7
+	VMOVUPD Z0, 384(R8)
+	VMINPD  Z0, Z7, Z7
+	VMOVUPD Z7, (DI)
+	ADDQ    $+448, R8
 
 done16:
-	VMOVUPD (CX), Z3
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z3, Z3
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z3, Z3
-	VMOVUPD Z0, 128(DX)
-	VMINPD  Z0, Z3, Z3
-	VMOVUPD Z3, (CX)
-	ADDQ    $+192, DX
-	JMP     done6
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
 
-wider15:
-	CMPQ         DI, $0x04
-	JNE          wider18
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(BX), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(BX), Z4
-	VMULPD       Z4, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+32, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done19
-
-loop20:
-	VMOVUPD          64(SI), Z4
-	VFMADD231PD.BCST (BX), Z4, Z1
-	VFMADD231PD.BCST 8(BX), Z4, Z2
-	VFMADD231PD.BCST 16(BX), Z4, Z3
-	VFMADD231PD.BCST 24(BX), Z4, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+32, BX
-	DECQ             DI
-	JNZ              loop20
-
-done19:
-	VMOVUPD (CX), Z4
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z4, Z4
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z4, Z4
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z4, Z4
-	VMOVUPD Z0, 192(DX)
-	VMINPD  Z0, Z4, Z4
-	VMOVUPD Z4, (CX)
-	ADDQ    $+256, DX
-	JMP     done6
-
-wider18:
-	CMPQ         DI, $0x05
-	JNE          wider21
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(BX), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(BX), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(BX), Z5
-	VMULPD       Z5, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+40, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done22
-
-loop23:
-	VMOVUPD          64(SI), Z5
-	VFMADD231PD.BCST (BX), Z5, Z1
-	VFMADD231PD.BCST 8(BX), Z5, Z2
-	VFMADD231PD.BCST 16(BX), Z5, Z3
-	VFMADD231PD.BCST 24(BX), Z5, Z4
-	VFMADD231PD.BCST 32(BX), Z5, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+40, BX
-	DECQ             DI
-	JNZ              loop23
-
-done22:
-	VMOVUPD (CX), Z5
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z5, Z5
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z5, Z5
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z5, Z5
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z5, Z5
-	VMOVUPD Z0, 256(DX)
-	VMINPD  Z0, Z5, Z5
-	VMOVUPD Z5, (CX)
-	ADDQ    $+320, DX
-	JMP     done6
-
-wider21:
-	CMPQ         DI, $0x06
-	JNE          wider24
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(BX), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(BX), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(BX), Z5
-	VMULPD       Z5, Z0, Z5
-	VBROADCASTSD 40(BX), Z6
-	VMULPD       Z6, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+48, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done25
-
-loop26:
-	VMOVUPD          64(SI), Z6
-	VFMADD231PD.BCST (BX), Z6, Z1
-	VFMADD231PD.BCST 8(BX), Z6, Z2
-	VFMADD231PD.BCST 16(BX), Z6, Z3
-	VFMADD231PD.BCST 24(BX), Z6, Z4
-	VFMADD231PD.BCST 32(BX), Z6, Z5
-	VFMADD231PD.BCST 40(BX), Z6, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+48, BX
-	DECQ             DI
-	JNZ              loop26
-
-done25:
-	VMOVUPD (CX), Z6
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z6, Z6
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z6, Z6
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z6, Z6
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z6, Z6
-	VMOVUPD Z5, 256(DX)
-	VMINPD  Z5, Z6, Z6
-	VMOVUPD Z0, 320(DX)
-	VMINPD  Z0, Z6, Z6
-	VMOVUPD Z6, (CX)
-	ADDQ    $+384, DX
-	JMP     done6
-
-wider24:
-	VMOVUPD      64(SI), Z0
-	VBROADCASTSD (BX), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(BX), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(BX), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(BX), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(BX), Z5
-	VMULPD       Z5, Z0, Z5
-	VBROADCASTSD 40(BX), Z6
-	VMULPD       Z6, Z0, Z6
-	VBROADCASTSD 48(BX), Z7
-	VMULPD       Z7, Z0, Z0
-	ADDQ         $+64, SI
-	ADDQ         $+56, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done27
-
-loop28:
-	VMOVUPD          64(SI), Z7
-	VFMADD231PD.BCST (BX), Z7, Z1
-	VFMADD231PD.BCST 8(BX), Z7, Z2
-	VFMADD231PD.BCST 16(BX), Z7, Z3
-	VFMADD231PD.BCST 24(BX), Z7, Z4
-	VFMADD231PD.BCST 32(BX), Z7, Z5
-	VFMADD231PD.BCST 40(BX), Z7, Z6
-	VFMADD231PD.BCST 48(BX), Z7, Z0
-	ADDQ             $+64, SI
-	ADDQ             $+56, BX
-	DECQ             DI
-	JNZ              loop28
-
-done27:
-	VMOVUPD (CX), Z7
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z7, Z7
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z7, Z7
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z7, Z7
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z7, Z7
-	VMOVUPD Z5, 256(DX)
-	VMINPD  Z5, Z7, Z7
-	VMOVUPD Z6, 320(DX)
-	VMINPD  Z6, Z7, Z7
-	VMOVUPD Z0, 384(DX)
-	VMINPD  Z0, Z7, Z7
-	VMOVUPD Z7, (CX)
-	ADDQ    $+448, DX
-
-done6:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func backwardLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512F, SSE
-TEXT ·backwardLanesAVX512(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   104(SP), CX
-	NEGQ    104(SP)
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   112(SP), CX
-	NEGQ    112(SP)
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
+TEXT ·backwardLanesAVX512(SB), NOSPLIT, $296-8
+	STMXCSR      (SP)
+	MOVL         (SP), AX
+	ORL          $0x00008040, AX
+	MOVL         AX, 8(SP)
+	LDMXCSR      8(SP)
+	MOVQ         s+0(FP), AX
+	MOVQ         16(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         496(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         224(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 32(SP)
+	CMPQ         8(AX), $0x02
+	JNE          larger2
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 40(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 48(SP)
+	MOVQ         48(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 72(SP)
+	MOVQ         CX, 80(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        72(SP), CX
+	NEGQ         72(SP)
+	MOVQ         CX, 56(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        80(SP), CX
+	NEGQ         80(SP)
+	MOVQ         CX, 64(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 88(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 96(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ 344(AX), CX
-	ADDQ 56(SP), CX
-	MOVQ 392(AX), DX
-	ADDQ 56(SP), DX
-	MOVQ 440(AX), BX
-	ADDQ 56(SP), BX
-	MOVQ 184(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ BX, DI
-	ADDQ 24(SP), DI
-	MOVQ 24(AX), R8
-	MOVQ 16(AX), R9
-
-panel3:
-	CMPQ         R9, $0x08
-	JLT          narrow4
-	MOVQ         DI, R10
-	VMOVUPD      64(R10), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(R8), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(R8), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(R8), Z5
-	VMULPD       Z5, Z0, Z5
-	VBROADCASTSD 40(R8), Z6
-	VMULPD       Z6, Z0, Z6
-	VBROADCASTSD 48(R8), Z7
-	VMULPD       Z7, Z0, Z7
-	VBROADCASTSD 56(R8), Z8
-	VMULPD       Z8, Z0, Z0
-	ADDQ         $+64, R10
-	ADDQ         $+64, R8
-	MOVQ         8(AX), R11
-	DECQ         R11
-	JZ           done6
-
-loop7:
-	VMOVUPD          64(R10), Z8
-	VFMADD231PD.BCST (R8), Z8, Z1
-	VFMADD231PD.BCST 8(R8), Z8, Z2
-	VFMADD231PD.BCST 16(R8), Z8, Z3
-	VFMADD231PD.BCST 24(R8), Z8, Z4
-	VFMADD231PD.BCST 32(R8), Z8, Z5
-	VFMADD231PD.BCST 40(R8), Z8, Z6
-	VFMADD231PD.BCST 48(R8), Z8, Z7
-	VFMADD231PD.BCST 56(R8), Z8, Z0
-	ADDQ             $+64, R10
-	ADDQ             $+64, R8
-	DECQ             R11
-	JNZ              loop7
-
-done6:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
-	VMULPD       (DX), Z1, Z9
-	VMOVUPD      Z9, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z5, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z5, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       320(DX), Z6, Z1
-	VMOVUPD      Z1, 384(BX)
-	VMULPD       384(CX), Z6, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       384(DX), Z7, Z1
-	VMOVUPD      Z1, 448(BX)
-	VMULPD       448(CX), Z7, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       448(DX), Z0, Z1
-	VMOVUPD      Z1, 512(BX)
-	VMULPD       512(CX), Z0, Z0
-	VMINPD       Z8, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+512, CX
-	ADDQ         $+512, DX
-	ADDQ         $+512, BX
-	SUBQ         $0x08, R9
-	JNZ          panel3
-	JMP          done5
-
-narrow4:
-	CMPQ         R9, $0x01
-	JNE          wider8
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+8, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done9
-
-loop10:
-	VMOVUPD          64(DI), Z1
-	VFMADD231PD.BCST (R8), Z1, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+8, R8
-	DECQ             R9
-	JNZ              loop10
-
-done9:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
-	VMULPD       (DX), Z0, Z2
-	VMOVUPD      Z2, 64(BX)
-	VMULPD       64(CX), Z0, Z0
-	VMINPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
+group4:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VMOVUPD      64(R11), Z4
+	VMULPD       Z0, Z4, Z5
+	VMULPD       Z1, Z4, Z4
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
+	VMOVUPD      64(R11), Z6
+	VFMADD231PD  Z2, Z6, Z5
+	VFMADD231PD  Z3, Z6, Z4
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
+	VMULPD       (R8), Z5, Z7
+	VMOVUPD      Z7, 64(R9)
+	VMULPD       64(DI), Z5, Z5
+	VMINPD       Z6, Z5, Z5
+	VMOVUPD      Z5, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z4, Z5
+	VMOVUPD      Z5, 128(R9)
+	VMULPD       128(DI), Z4, Z4
+	VMINPD       Z6, Z4, Z4
+	VMOVUPD      Z4, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	JMP          done5
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
 
-wider8:
-	CMPQ         R9, $0x02
-	JNE          wider11
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
+larger2:
+	CMPQ         8(AX), $0x03
+	JNE          larger5
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 104(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 112(SP)
+	MOVQ         112(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 136(SP)
+	MOVQ         CX, 144(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        136(SP), CX
+	NEGQ         136(SP)
+	MOVQ         CX, 120(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        144(SP), CX
+	NEGQ         144(SP)
+	MOVQ         CX, 128(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 152(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VMOVUPD      64(R11), Z9
+	VMULPD       Z0, Z9, Z10
+	VMULPD       Z1, Z9, Z11
+	VMULPD       Z2, Z9, Z9
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	VMOVUPD      64(R11), Z12
+	VFMADD231PD  Z3, Z12, Z10
+	VFMADD231PD  Z4, Z12, Z11
+	VFMADD231PD  Z5, Z12, Z9
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	VMOVUPD      64(R11), Z12
+	VFMADD231PD  Z6, Z12, Z10
+	VFMADD231PD  Z7, Z12, Z11
+	VFMADD231PD  Z8, Z12, Z9
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
+	VMULPD       (R8), Z10, Z13
+	VMOVUPD      Z13, 64(R9)
+	VMULPD       64(DI), Z10, Z10
+	VMINPD       Z12, Z10, Z10
+	VMOVUPD      Z10, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z11, Z10
+	VMOVUPD      Z10, 128(R9)
+	VMULPD       128(DI), Z11, Z10
+	VMINPD       Z12, Z10, Z10
+	VMOVUPD      Z10, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z9, Z10
+	VMOVUPD      Z10, 192(R9)
+	VMULPD       192(DI), Z9, Z9
+	VMINPD       Z12, Z9, Z9
+	VMOVUPD      Z9, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	ADDQ         $+192, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ         8(AX), $0x04
+	JNE          larger8
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	VBROADCASTSD 72(CX), Z9
+	VBROADCASTSD 80(CX), Z10
+	VBROADCASTSD 88(CX), Z11
+	VBROADCASTSD 96(CX), Z12
+	VBROADCASTSD 104(CX), Z13
+	VBROADCASTSD 112(CX), Z14
+	VBROADCASTSD 120(CX), Z15
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 168(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 176(SP)
+	MOVQ         176(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 200(SP)
+	MOVQ         CX, 208(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        200(SP), CX
+	NEGQ         200(SP)
+	MOVQ         CX, 184(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        208(SP), CX
+	NEGQ         208(SP)
+	MOVQ         CX, 192(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 216(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VMOVUPD      64(R11), Z16
+	VMULPD       Z0, Z16, Z17
+	VMULPD       Z1, Z16, Z18
+	VMULPD       Z2, Z16, Z19
+	VMULPD       Z3, Z16, Z16
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VMOVUPD      64(R11), Z20
+	VFMADD231PD  Z4, Z20, Z17
+	VFMADD231PD  Z5, Z20, Z18
+	VFMADD231PD  Z6, Z20, Z19
+	VFMADD231PD  Z7, Z20, Z16
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VMOVUPD      64(R11), Z20
+	VFMADD231PD  Z8, Z20, Z17
+	VFMADD231PD  Z9, Z20, Z18
+	VFMADD231PD  Z10, Z20, Z19
+	VFMADD231PD  Z11, Z20, Z16
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VMOVUPD      64(R11), Z20
+	VFMADD231PD  Z12, Z20, Z17
+	VFMADD231PD  Z13, Z20, Z18
+	VFMADD231PD  Z14, Z20, Z19
+	VFMADD231PD  Z15, Z20, Z16
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z20
+	VMULPD       (R8), Z17, Z21
+	VMOVUPD      Z21, 64(R9)
+	VMULPD       64(DI), Z17, Z17
+	VMINPD       Z20, Z17, Z17
+	VMOVUPD      Z17, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z18, Z17
+	VMOVUPD      Z17, 128(R9)
+	VMULPD       128(DI), Z18, Z17
+	VMINPD       Z20, Z17, Z17
+	VMOVUPD      Z17, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z19, Z17
+	VMOVUPD      Z17, 192(R9)
+	VMULPD       192(DI), Z19, Z17
+	VMINPD       Z20, Z17, Z17
+	VMOVUPD      Z17, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z16, Z17
+	VMOVUPD      Z17, 256(R9)
+	VMULPD       256(DI), Z16, Z16
+	VMINPD       Z20, Z16, Z16
+	VMOVUPD      Z16, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 264(SP), CX
+	NEGQ  264(SP)
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 272(SP), CX
+	NEGQ  272(SP)
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ 352(AX), DI
+	ADDQ BX, DI
+	MOVQ 400(AX), R8
+	ADDQ BX, R8
+	MOVQ 448(AX), R9
+	ADDQ BX, R9
+	MOVQ 192(AX), R10
+	ADDQ SI, R10
+	MOVQ R9, R11
+	ADDQ 24(SP), R11
+	MOVQ 24(AX), R12
+	MOVQ 16(AX), R13
+
+panel13:
+	CMPQ         R13, $0x08
+	JLT          narrow14
+	MOVQ         R11, R14
+	VMOVUPD      64(R14), Z0
+	VBROADCASTSD (R12), Z1
 	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
-	VMULPD       Z2, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+16, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done12
-
-loop13:
-	VMOVUPD          64(DI), Z2
-	VFMADD231PD.BCST (R8), Z2, Z1
-	VFMADD231PD.BCST 8(R8), Z2, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+16, R8
-	DECQ             R9
-	JNZ              loop13
-
-done12:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMULPD       (DX), Z1, Z3
-	VMOVUPD      Z3, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z0, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z0, Z0
-	VMINPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	JMP          done5
-
-wider11:
-	CMPQ         R9, $0x03
-	JNE          wider14
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
+	VBROADCASTSD 8(R12), Z2
 	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(R8), Z3
-	VMULPD       Z3, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+24, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done15
+	VBROADCASTSD 16(R12), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R12), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R12), Z5
+	VMULPD       Z5, Z0, Z5
+	VBROADCASTSD 40(R12), Z6
+	VMULPD       Z6, Z0, Z6
+	VBROADCASTSD 48(R12), Z7
+	VMULPD       Z7, Z0, Z7
+	VBROADCASTSD 56(R12), Z8
+	VMULPD       Z8, Z0, Z0
+	ADDQ         $+64, R14
+	ADDQ         $+64, R12
+	MOVQ         8(AX), R15
+	DECQ         R15
+	JZ           done16
 
-loop16:
-	VMOVUPD          64(DI), Z3
-	VFMADD231PD.BCST (R8), Z3, Z1
-	VFMADD231PD.BCST 8(R8), Z3, Z2
-	VFMADD231PD.BCST 16(R8), Z3, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+24, R8
-	DECQ             R9
-	JNZ              loop16
+loop17:
+	VMOVUPD          64(R14), Z8
+	VFMADD231PD.BCST (R12), Z8, Z1
+	VFMADD231PD.BCST 8(R12), Z8, Z2
+	VFMADD231PD.BCST 16(R12), Z8, Z3
+	VFMADD231PD.BCST 24(R12), Z8, Z4
+	VFMADD231PD.BCST 32(R12), Z8, Z5
+	VFMADD231PD.BCST 40(R12), Z8, Z6
+	VFMADD231PD.BCST 48(R12), Z8, Z7
+	VFMADD231PD.BCST 56(R12), Z8, Z0
+	ADDQ             $+64, R14
+	ADDQ             $+64, R12
+	DECQ             R15
+	JNZ              loop17
+
+done16:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
+	VMULPD       (R8), Z1, Z9
+	VMOVUPD      Z9, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z5, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z5, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       320(R8), Z6, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMULPD       384(DI), Z6, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       384(R8), Z7, Z1
+	VMOVUPD      Z1, 448(R9)
+	VMULPD       448(DI), Z7, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       448(R8), Z0, Z1
+	VMOVUPD      Z1, 512(R9)
+	VMULPD       512(DI), Z0, Z0
+	VMINPD       Z8, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+512, DI
+	ADDQ         $+512, R8
+	ADDQ         $+512, R9
+	SUBQ         $0x08, R13
+	JNZ          panel13
+	JMP          done15
+
+narrow14:
+	CMPQ         R13, $0x01
+	JNE          wider18
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+8, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done19
+
+loop20:
+	VMOVUPD          64(R11), Z1
+	VFMADD231PD.BCST (R12), Z1, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+8, R12
+	DECQ             R13
+	JNZ              loop20
+
+done19:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VMULPD       (R8), Z0, Z2
+	VMOVUPD      Z2, 64(R9)
+	VMULPD       64(DI), Z0, Z0
+	VMINPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	JMP          done15
+
+wider18:
+	CMPQ         R13, $0x02
+	JNE          wider21
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R12), Z2
+	VMULPD       Z2, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+16, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done22
+
+loop23:
+	VMOVUPD          64(R11), Z2
+	VFMADD231PD.BCST (R12), Z2, Z1
+	VFMADD231PD.BCST 8(R12), Z2, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+16, R12
+	DECQ             R13
+	JNZ              loop23
+
+done22:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMULPD       (R8), Z1, Z3
+	VMOVUPD      Z3, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z0, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z0, Z0
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	JMP          done15
+
+wider21:
+	CMPQ         R13, $0x03
+	JNE          wider24
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R12), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R12), Z3
+	VMULPD       Z3, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+24, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done25
+
+loop26:
+	VMOVUPD          64(R11), Z3
+	VFMADD231PD.BCST (R12), Z3, Z1
+	VFMADD231PD.BCST 8(R12), Z3, Z2
+	VFMADD231PD.BCST 16(R12), Z3, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+24, R12
+	DECQ             R13
+	JNZ              loop26
+
+done25:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMULPD       (R8), Z1, Z4
+	VMOVUPD      Z4, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z3, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z3, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z0, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z0, Z0
+	VMINPD       Z3, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	ADDQ         $+192, R9
+	JMP          done15
+
+wider24:
+	CMPQ         R13, $0x04
+	JNE          wider27
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R12), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R12), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R12), Z4
+	VMULPD       Z4, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+32, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done28
+
+loop29:
+	VMOVUPD          64(R11), Z4
+	VFMADD231PD.BCST (R12), Z4, Z1
+	VFMADD231PD.BCST 8(R12), Z4, Z2
+	VFMADD231PD.BCST 16(R12), Z4, Z3
+	VFMADD231PD.BCST 24(R12), Z4, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+32, R12
+	DECQ             R13
+	JNZ              loop29
+
+done28:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VMULPD       (R8), Z1, Z5
+	VMOVUPD      Z5, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z4, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z4, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z4, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z0, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z0, Z0
+	VMINPD       Z4, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	JMP          done15
+
+wider27:
+	CMPQ         R13, $0x05
+	JNE          wider30
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R12), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R12), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R12), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R12), Z5
+	VMULPD       Z5, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+40, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done31
+
+loop32:
+	VMOVUPD          64(R11), Z5
+	VFMADD231PD.BCST (R12), Z5, Z1
+	VFMADD231PD.BCST 8(R12), Z5, Z2
+	VFMADD231PD.BCST 16(R12), Z5, Z3
+	VFMADD231PD.BCST 24(R12), Z5, Z4
+	VFMADD231PD.BCST 32(R12), Z5, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+40, R12
+	DECQ             R13
+	JNZ              loop32
+
+done31:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
+	VMULPD       (R8), Z1, Z6
+	VMOVUPD      Z6, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z0, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z0, Z0
+	VMINPD       Z5, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+320, DI
+	ADDQ         $+320, R8
+	ADDQ         $+320, R9
+	JMP          done15
+
+wider30:
+	CMPQ         R13, $0x06
+	JNE          wider33
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R12), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R12), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R12), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R12), Z5
+	VMULPD       Z5, Z0, Z5
+	VBROADCASTSD 40(R12), Z6
+	VMULPD       Z6, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+48, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done34
+
+loop35:
+	VMOVUPD          64(R11), Z6
+	VFMADD231PD.BCST (R12), Z6, Z1
+	VFMADD231PD.BCST 8(R12), Z6, Z2
+	VFMADD231PD.BCST 16(R12), Z6, Z3
+	VFMADD231PD.BCST 24(R12), Z6, Z4
+	VFMADD231PD.BCST 32(R12), Z6, Z5
+	VFMADD231PD.BCST 40(R12), Z6, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+48, R12
+	DECQ             R13
+	JNZ              loop35
+
+done34:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
+	VMULPD       (R8), Z1, Z7
+	VMOVUPD      Z7, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z5, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z5, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       320(R8), Z0, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMULPD       384(DI), Z0, Z0
+	VMINPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+384, DI
+	ADDQ         $+384, R8
+	ADDQ         $+384, R9
+	JMP          done15
+
+wider33:
+	VMOVUPD      64(R11), Z0
+	VBROADCASTSD (R12), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD 8(R12), Z2
+	VMULPD       Z2, Z0, Z2
+	VBROADCASTSD 16(R12), Z3
+	VMULPD       Z3, Z0, Z3
+	VBROADCASTSD 24(R12), Z4
+	VMULPD       Z4, Z0, Z4
+	VBROADCASTSD 32(R12), Z5
+	VMULPD       Z5, Z0, Z5
+	VBROADCASTSD 40(R12), Z6
+	VMULPD       Z6, Z0, Z6
+	VBROADCASTSD 48(R12), Z7
+	VMULPD       Z7, Z0, Z0
+	ADDQ         $+64, R11
+	ADDQ         $+56, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done36
+
+loop37:
+	VMOVUPD          64(R11), Z7
+	VFMADD231PD.BCST (R12), Z7, Z1
+	VFMADD231PD.BCST 8(R12), Z7, Z2
+	VFMADD231PD.BCST 16(R12), Z7, Z3
+	VFMADD231PD.BCST 24(R12), Z7, Z4
+	VFMADD231PD.BCST 32(R12), Z7, Z5
+	VFMADD231PD.BCST 40(R12), Z7, Z6
+	VFMADD231PD.BCST 48(R12), Z7, Z0
+	ADDQ             $+64, R11
+	ADDQ             $+56, R12
+	DECQ             R13
+	JNZ              loop37
+
+done36:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z7
+	VMULPD       (R8), Z1, Z8
+	VMOVUPD      Z8, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z5, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z5, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       320(R8), Z6, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMULPD       384(DI), Z6, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       384(R8), Z0, Z1
+	VMOVUPD      Z1, 448(R9)
+	VMULPD       448(DI), Z0, Z0
+	VMINPD       Z7, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+448, DI
+	ADDQ         $+448, R8
+	ADDQ         $+448, R9
 
 done15:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	VMULPD       (DX), Z1, Z4
-	VMOVUPD      Z4, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z3, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z3, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z0, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z0, Z0
-	VMINPD       Z3, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+192, CX
-	ADDQ         $+192, DX
-	ADDQ         $+192, BX
-	JMP          done5
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
 
-wider14:
-	CMPQ         R9, $0x04
-	JNE          wider17
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(R8), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(R8), Z4
-	VMULPD       Z4, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+32, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
+done1:
+	LDMXCSR (SP)
+	VZEROUPPER
+	RET
+
+// func viterbiLanesAVX512(s *Sweep)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $296-8
+	STMXCSR      (SP)
+	MOVL         (SP), AX
+	ORL          $0x00008040, AX
+	MOVL         AX, 8(SP)
+	LDMXCSR      8(SP)
+	MOVQ         s+0(FP), AX
+	MOVQ         16(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         496(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         224(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 32(SP)
+	CMPQ         8(AX), $0x02
+	JNE          larger2
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 40(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 48(SP)
+	MOVQ         48(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 72(SP)
+	MOVQ         CX, 80(SP)
+	XORL         CX, CX
+	MOVQ         CX, 56(SP)
+	XORL         CX, CX
+	MOVQ         CX, 64(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 88(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 96(SP)
+
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group4:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z4
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z5
+	VADDPD       (DI), Z5, Z5
+	VMAXPD       Z5, Z4, Z4
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z5
+	VADDPD       64(DI), Z5, Z5
+	VMAXPD       Z5, Z4, Z4
+	ADDQ         32(SP), R8
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z4, Z5
+	VMOVUPD      Z5, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z4, Z4
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z5
+	VSUBPD       Z4, Z5, Z5
+	VADDPD       (DI), Z5, Z5
+	VMOVUPD      Z5, 64(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z6
+	VSUBPD       Z4, Z6, Z4
+	VADDPD       64(DI), Z4, Z4
+	VMOVUPD      Z4, 128(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         40(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z6
+	VADDPD       Z0, Z5, Z7
+	VXORPD       Z8, Z8, Z8
+	VADDPD       Z1, Z5, Z5
+	VXORPD       Z9, Z9, Z9
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
+	VADDPD       Z10, Z6, Z6
+	VADDPD       Z2, Z4, Z10
+	VCMPPD       $0x1e, Z7, Z10, K1
+	VBLENDMPD    Z6, Z8, K1, Z8
+	VMAXPD       Z10, Z7, Z7
+	VADDPD       Z3, Z4, Z4
+	VCMPPD       $0x1e, Z5, Z4, K1
+	VBLENDMPD    Z6, Z9, K1, Z9
+	VMAXPD       Z4, Z5, Z5
+	VMOVUPD      Z7, (DI)
+	VCVTTPD2DQ   Z8, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPD      Z5, 64(DI)
+	VCVTTPD2DQ   Z9, Y4
+	VMOVUPS      Y4, 32(R8)
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 40(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ         8(AX), $0x03
+	JNE          larger5
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 104(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 112(SP)
+	MOVQ         112(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 136(SP)
+	MOVQ         CX, 144(SP)
+	XORL         CX, CX
+	MOVQ         CX, 120(SP)
+	XORL         CX, CX
+	MOVQ         CX, 128(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 152(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z9
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z10
+	VADDPD       (DI), Z10, Z10
+	VMAXPD       Z10, Z9, Z9
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z10
+	VADDPD       64(DI), Z10, Z10
+	VMAXPD       Z10, Z9, Z9
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z10
+	VADDPD       128(DI), Z10, Z10
+	VMAXPD       Z10, Z9, Z9
+	ADDQ         32(SP), R8
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z9, Z10
+	VMOVUPD      Z10, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z10
+	VMAXPD       Z10, Z9, Z9
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z10
+	VSUBPD       Z9, Z10, Z10
+	VADDPD       (DI), Z10, Z10
+	VMOVUPD      Z10, 64(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z11
+	VSUBPD       Z9, Z11, Z11
+	VADDPD       64(DI), Z11, Z11
+	VMOVUPD      Z11, 128(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z12
+	VSUBPD       Z9, Z12, Z9
+	VADDPD       128(DI), Z9, Z9
+	VMOVUPD      Z9, 192(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         104(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z12
+	VADDPD       Z0, Z10, Z13
+	VXORPD       Z14, Z14, Z14
+	VADDPD       Z1, Z10, Z15
+	VXORPD       Z16, Z16, Z16
+	VADDPD       Z2, Z10, Z10
+	VXORPD       Z17, Z17, Z17
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
+	VADDPD       Z18, Z12, Z12
+	VADDPD       Z3, Z11, Z18
+	VCMPPD       $0x1e, Z13, Z18, K1
+	VBLENDMPD    Z12, Z14, K1, Z14
+	VMAXPD       Z18, Z13, Z13
+	VADDPD       Z4, Z11, Z18
+	VCMPPD       $0x1e, Z15, Z18, K1
+	VBLENDMPD    Z12, Z16, K1, Z16
+	VMAXPD       Z18, Z15, Z15
+	VADDPD       Z5, Z11, Z11
+	VCMPPD       $0x1e, Z10, Z11, K1
+	VBLENDMPD    Z12, Z17, K1, Z17
+	VMAXPD       Z11, Z10, Z10
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z11
+	VADDPD       Z11, Z12, Z12
+	VADDPD       Z6, Z9, Z11
+	VCMPPD       $0x1e, Z13, Z11, K1
+	VBLENDMPD    Z12, Z14, K1, Z14
+	VMAXPD       Z11, Z13, Z13
+	VADDPD       Z7, Z9, Z11
+	VCMPPD       $0x1e, Z15, Z11, K1
+	VBLENDMPD    Z12, Z16, K1, Z16
+	VMAXPD       Z11, Z15, Z15
+	VADDPD       Z8, Z9, Z9
+	VCMPPD       $0x1e, Z10, Z9, K1
+	VBLENDMPD    Z12, Z17, K1, Z17
+	VMAXPD       Z9, Z10, Z10
+	VMOVUPD      Z13, (DI)
+	VCVTTPD2DQ   Z14, Y9
+	VMOVUPS      Y9, (R8)
+	VMOVUPD      Z15, 64(DI)
+	VCVTTPD2DQ   Z16, Y9
+	VMOVUPS      Y9, 32(R8)
+	VMOVUPD      Z10, 128(DI)
+	VCVTTPD2DQ   Z17, Y9
+	VMOVUPS      Y9, 64(R8)
+	ADDQ         $+192, DI
+	ADDQ         $+96, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 104(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ         8(AX), $0x04
+	JNE          larger8
+	MOVQ         24(AX), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	VBROADCASTSD 72(CX), Z9
+	VBROADCASTSD 80(CX), Z10
+	VBROADCASTSD 88(CX), Z11
+	VBROADCASTSD 96(CX), Z12
+	VBROADCASTSD 104(CX), Z13
+	VBROADCASTSD 112(CX), Z14
+	VBROADCASTSD 120(CX), Z15
+	XORL         CX, CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         CX, CX
+	MOVQ         CX, 168(SP)
+	MOVQ         216(AX), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, 176(SP)
+	MOVQ         176(SP), CX
+	IMULQ        136(AX), CX
+	MOVQ         24(SP), DX
+	MOVQ         DX, 200(SP)
+	MOVQ         CX, 208(SP)
+	XORL         CX, CX
+	MOVQ         CX, 184(SP)
+	XORL         CX, CX
+	MOVQ         CX, 192(SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x06, CX
+	MOVQ         CX, 216(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z16
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z17
+	VADDPD       (DI), Z17, Z17
+	VMAXPD       Z17, Z16, Z16
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z17
+	VADDPD       64(DI), Z17, Z17
+	VMAXPD       Z17, Z16, Z16
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z17
+	VADDPD       128(DI), Z17, Z17
+	VMAXPD       Z17, Z16, Z16
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z17
+	VADDPD       192(DI), Z17, Z17
+	VMAXPD       Z17, Z16, Z16
+	ADDQ         32(SP), R8
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z16, Z17
+	VMOVUPD      Z17, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z17
+	VMAXPD       Z17, Z16, Z16
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z17
+	VSUBPD       Z16, Z17, Z17
+	VADDPD       (DI), Z17, Z17
+	VMOVUPD      Z17, 64(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z18
+	VSUBPD       Z16, Z18, Z18
+	VADDPD       64(DI), Z18, Z18
+	VMOVUPD      Z18, 128(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z19
+	VSUBPD       Z16, Z19, Z19
+	VADDPD       128(DI), Z19, Z19
+	VMOVUPD      Z19, 192(R9)
+	ADDQ         32(SP), R8
+	VMOVUPD      (R8), Z20
+	VSUBPD       Z16, Z20, Z16
+	VADDPD       192(DI), Z16, Z16
+	VMOVUPD      Z16, 256(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         168(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z20
+	VADDPD       Z0, Z17, Z21
+	VXORPD       Z22, Z22, Z22
+	VADDPD       Z1, Z17, Z23
+	VXORPD       Z24, Z24, Z24
+	VADDPD       Z2, Z17, Z25
+	VXORPD       Z26, Z26, Z26
+	VADDPD       Z3, Z17, Z17
+	VXORPD       Z27, Z27, Z27
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z28
+	VADDPD       Z28, Z20, Z20
+	VADDPD       Z4, Z18, Z28
+	VCMPPD       $0x1e, Z21, Z28, K1
+	VBLENDMPD    Z20, Z22, K1, Z22
+	VMAXPD       Z28, Z21, Z21
+	VADDPD       Z5, Z18, Z28
+	VCMPPD       $0x1e, Z23, Z28, K1
+	VBLENDMPD    Z20, Z24, K1, Z24
+	VMAXPD       Z28, Z23, Z23
+	VADDPD       Z6, Z18, Z28
+	VCMPPD       $0x1e, Z25, Z28, K1
+	VBLENDMPD    Z20, Z26, K1, Z26
+	VMAXPD       Z28, Z25, Z25
+	VADDPD       Z7, Z18, Z18
+	VCMPPD       $0x1e, Z17, Z18, K1
+	VBLENDMPD    Z20, Z27, K1, Z27
+	VMAXPD       Z18, Z17, Z17
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
+	VADDPD       Z18, Z20, Z20
+	VADDPD       Z8, Z19, Z18
+	VCMPPD       $0x1e, Z21, Z18, K1
+	VBLENDMPD    Z20, Z22, K1, Z22
+	VMAXPD       Z18, Z21, Z21
+	VADDPD       Z9, Z19, Z18
+	VCMPPD       $0x1e, Z23, Z18, K1
+	VBLENDMPD    Z20, Z24, K1, Z24
+	VMAXPD       Z18, Z23, Z23
+	VADDPD       Z10, Z19, Z18
+	VCMPPD       $0x1e, Z25, Z18, K1
+	VBLENDMPD    Z20, Z26, K1, Z26
+	VMAXPD       Z18, Z25, Z25
+	VADDPD       Z11, Z19, Z18
+	VCMPPD       $0x1e, Z17, Z18, K1
+	VBLENDMPD    Z20, Z27, K1, Z27
+	VMAXPD       Z18, Z17, Z17
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
+	VADDPD       Z18, Z20, Z20
+	VADDPD       Z12, Z16, Z18
+	VCMPPD       $0x1e, Z21, Z18, K1
+	VBLENDMPD    Z20, Z22, K1, Z22
+	VMAXPD       Z18, Z21, Z21
+	VADDPD       Z13, Z16, Z18
+	VCMPPD       $0x1e, Z23, Z18, K1
+	VBLENDMPD    Z20, Z24, K1, Z24
+	VMAXPD       Z18, Z23, Z23
+	VADDPD       Z14, Z16, Z18
+	VCMPPD       $0x1e, Z25, Z18, K1
+	VBLENDMPD    Z20, Z26, K1, Z26
+	VMAXPD       Z18, Z25, Z25
+	VADDPD       Z15, Z16, Z16
+	VCMPPD       $0x1e, Z17, Z16, K1
+	VBLENDMPD    Z20, Z27, K1, Z27
+	VMAXPD       Z16, Z17, Z17
+	VMOVUPD      Z21, (DI)
+	VCVTTPD2DQ   Z22, Y16
+	VMOVUPS      Y16, (R8)
+	VMOVUPD      Z23, 64(DI)
+	VCVTTPD2DQ   Z24, Y16
+	VMOVUPS      Y16, 32(R8)
+	VMOVUPD      Z25, 128(DI)
+	VCVTTPD2DQ   Z26, Y16
+	VMOVUPS      Y16, 64(R8)
+	VMOVUPD      Z17, 192(DI)
+	VCVTTPD2DQ   Z27, Y16
+	VMOVUPS      Y16, 96(R8)
+	ADDQ         $+256, DI
+	ADDQ         $+128, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 168(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	XORL         R9, R9
+
+vector13:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	XORL         R10, R10
+
+vector14:
+	VMOVUPD (R8), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (DI)(R10*1), Z1, Z1
+	VMOVUPD Z1, 64(R9)(R10*1)
+	ADDQ    32(SP), R8
+	ADDQ    $+64, R10
+	CMPQ    R10, 16(SP)
+	JLT     vector14
+	MOVQ    504(AX), R8
+	ADDQ    232(SP), R8
+	MOVQ    24(AX), R10
+	MOVQ    16(AX), R11
+
+panel15:
+	CMPQ         R11, $0x08
+	JLT          narrow16
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         R9, R12
+	VMOVUPD      64(R12), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD.BCST  16(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD.BCST  24(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD.BCST  32(R10), Z1, Z10
+	VXORPD       Z11, Z11, Z11
+	VADDPD.BCST  40(R10), Z1, Z12
+	VXORPD       Z13, Z13, Z13
+	VADDPD.BCST  48(R10), Z1, Z14
+	VXORPD       Z15, Z15, Z15
+	VADDPD.BCST  56(R10), Z1, Z1
+	VXORPD       Z16, Z16, Z16
+	ADDQ         $+64, R12
+	ADDQ         $+64, R10
+	MOVQ         8(AX), R13
+	DECQ         R13
 	JZ           done18
 
 loop19:
-	VMOVUPD          64(DI), Z4
-	VFMADD231PD.BCST (R8), Z4, Z1
-	VFMADD231PD.BCST 8(R8), Z4, Z2
-	VFMADD231PD.BCST 16(R8), Z4, Z3
-	VFMADD231PD.BCST 24(R8), Z4, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+32, R8
-	DECQ             R9
-	JNZ              loop19
+	VMOVUPD      64(R12), Z17
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
+	VADDPD       Z18, Z0, Z0
+	VADDPD.BCST  (R10), Z17, Z18
+	VCMPPD       $0x1e, Z2, Z18, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z18, Z2, Z2
+	VADDPD.BCST  8(R10), Z17, Z18
+	VCMPPD       $0x1e, Z4, Z18, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z18, Z4, Z4
+	VADDPD.BCST  16(R10), Z17, Z18
+	VCMPPD       $0x1e, Z6, Z18, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z18, Z6, Z6
+	VADDPD.BCST  24(R10), Z17, Z18
+	VCMPPD       $0x1e, Z8, Z18, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z18, Z8, Z8
+	VADDPD.BCST  32(R10), Z17, Z18
+	VCMPPD       $0x1e, Z10, Z18, K1
+	VBLENDMPD    Z0, Z11, K1, Z11
+	VMAXPD       Z18, Z10, Z10
+	VADDPD.BCST  40(R10), Z17, Z18
+	VCMPPD       $0x1e, Z12, Z18, K1
+	VBLENDMPD    Z0, Z13, K1, Z13
+	VMAXPD       Z18, Z12, Z12
+	VADDPD.BCST  48(R10), Z17, Z18
+	VCMPPD       $0x1e, Z14, Z18, K1
+	VBLENDMPD    Z0, Z15, K1, Z15
+	VMAXPD       Z18, Z14, Z14
+	VADDPD.BCST  56(R10), Z17, Z17
+	VCMPPD       $0x1e, Z1, Z17, K1
+	VBLENDMPD    Z0, Z16, K1, Z16
+	VMAXPD       Z17, Z1, Z1
+	ADDQ         $+64, R12
+	ADDQ         $+64, R10
+	DECQ         R13
+	JNZ          loop19
 
 done18:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VMULPD       (DX), Z1, Z5
-	VMOVUPD      Z5, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z4, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z4, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z4, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z0, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z0, Z0
-	VMINPD       Z4, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	ADDQ         $+256, BX
-	JMP          done5
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z10, 256(DI)
+	VCVTTPD2DQ Z11, Y0
+	VMOVUPS    Y0, 128(R8)
+	VMOVUPD    Z12, 320(DI)
+	VCVTTPD2DQ Z13, Y0
+	VMOVUPS    Y0, 160(R8)
+	VMOVUPD    Z14, 384(DI)
+	VCVTTPD2DQ Z15, Y0
+	VMOVUPS    Y0, 192(R8)
+	VMOVUPD    Z1, 448(DI)
+	VCVTTPD2DQ Z16, Y0
+	VMOVUPS    Y0, 224(R8)
+	ADDQ       $+512, DI
+	ADDQ       $+256, R8
+	SUBQ       $0x08, R11
+	JNZ        panel15
+	JMP        done17
 
-wider17:
-	CMPQ         R9, $0x05
+narrow16:
+	CMPQ         R11, $0x01
 	JNE          wider20
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(R8), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(R8), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(R8), Z5
-	VMULPD       Z5, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+40, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
 	JZ           done21
 
 loop22:
-	VMOVUPD          64(DI), Z5
-	VFMADD231PD.BCST (R8), Z5, Z1
-	VFMADD231PD.BCST 8(R8), Z5, Z2
-	VFMADD231PD.BCST 16(R8), Z5, Z3
-	VFMADD231PD.BCST 24(R8), Z5, Z4
-	VFMADD231PD.BCST 32(R8), Z5, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+40, R8
-	DECQ             R9
-	JNZ              loop22
+	VMOVUPD      64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD.BCST  (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+8, R10
+	DECQ         R11
+	JNZ          loop22
 
 done21:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
-	VMULPD       (DX), Z1, Z6
-	VMOVUPD      Z6, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z0, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z0, Z0
-	VMINPD       Z5, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+320, CX
-	ADDQ         $+320, DX
-	ADDQ         $+320, BX
-	JMP          done5
+	VMOVUPD    Z1, (DI)
+	VCVTTPD2DQ Z2, Y0
+	VMOVUPS    Y0, (R8)
+	ADDQ       $+64, DI
+	ADDQ       $+32, R8
+	JMP        done17
 
 wider20:
-	CMPQ         R9, $0x06
+	CMPQ         R11, $0x02
 	JNE          wider23
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(R8), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(R8), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(R8), Z5
-	VMULPD       Z5, Z0, Z5
-	VBROADCASTSD 40(R8), Z6
-	VMULPD       Z6, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+48, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z1
+	VXORPD       Z4, Z4, Z4
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
 	JZ           done24
 
 loop25:
-	VMOVUPD          64(DI), Z6
-	VFMADD231PD.BCST (R8), Z6, Z1
-	VFMADD231PD.BCST 8(R8), Z6, Z2
-	VFMADD231PD.BCST 16(R8), Z6, Z3
-	VFMADD231PD.BCST 24(R8), Z6, Z4
-	VFMADD231PD.BCST 32(R8), Z6, Z5
-	VFMADD231PD.BCST 40(R8), Z6, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+48, R8
-	DECQ             R9
-	JNZ              loop25
+	VMOVUPD      64(R9), Z5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
+	VADDPD       Z6, Z0, Z0
+	VADDPD.BCST  (R10), Z5, Z6
+	VCMPPD       $0x1e, Z2, Z6, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z6, Z2, Z2
+	VADDPD.BCST  8(R10), Z5, Z5
+	VCMPPD       $0x1e, Z1, Z5, K1
+	VBLENDMPD    Z0, Z4, K1, Z4
+	VMAXPD       Z5, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+16, R10
+	DECQ         R11
+	JNZ          loop25
 
 done24:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
-	VMULPD       (DX), Z1, Z7
-	VMOVUPD      Z7, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z5, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z5, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       320(DX), Z0, Z1
-	VMOVUPD      Z1, 384(BX)
-	VMULPD       384(CX), Z0, Z0
-	VMINPD       Z6, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+384, CX
-	ADDQ         $+384, DX
-	ADDQ         $+384, BX
-	JMP          done5
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z1, 64(DI)
+	VCVTTPD2DQ Z4, Y0
+	VMOVUPS    Y0, 32(R8)
+	ADDQ       $+128, DI
+	ADDQ       $+64, R8
+	JMP        done17
 
 wider23:
-	VMOVUPD      64(DI), Z0
-	VBROADCASTSD (R8), Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD 8(R8), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD 16(R8), Z3
-	VMULPD       Z3, Z0, Z3
-	VBROADCASTSD 24(R8), Z4
-	VMULPD       Z4, Z0, Z4
-	VBROADCASTSD 32(R8), Z5
-	VMULPD       Z5, Z0, Z5
-	VBROADCASTSD 40(R8), Z6
-	VMULPD       Z6, Z0, Z6
-	VBROADCASTSD 48(R8), Z7
-	VMULPD       Z7, Z0, Z0
-	ADDQ         $+64, DI
-	ADDQ         $+56, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done26
+	CMPQ         R11, $0x03
+	JNE          wider26
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD.BCST  16(R10), Z1, Z1
+	VXORPD       Z6, Z6, Z6
+	ADDQ         $+64, R9
+	ADDQ         $+24, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done27
 
-loop27:
-	VMOVUPD          64(DI), Z7
-	VFMADD231PD.BCST (R8), Z7, Z1
-	VFMADD231PD.BCST 8(R8), Z7, Z2
-	VFMADD231PD.BCST 16(R8), Z7, Z3
-	VFMADD231PD.BCST 24(R8), Z7, Z4
-	VFMADD231PD.BCST 32(R8), Z7, Z5
-	VFMADD231PD.BCST 40(R8), Z7, Z6
-	VFMADD231PD.BCST 48(R8), Z7, Z0
-	ADDQ             $+64, DI
-	ADDQ             $+56, R8
-	DECQ             R9
-	JNZ              loop27
+loop28:
+	VMOVUPD      64(R9), Z7
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
+	VADDPD       Z8, Z0, Z0
+	VADDPD.BCST  (R10), Z7, Z8
+	VCMPPD       $0x1e, Z2, Z8, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z8, Z2, Z2
+	VADDPD.BCST  8(R10), Z7, Z8
+	VCMPPD       $0x1e, Z4, Z8, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z8, Z4, Z4
+	VADDPD.BCST  16(R10), Z7, Z7
+	VCMPPD       $0x1e, Z1, Z7, K1
+	VBLENDMPD    Z0, Z6, K1, Z6
+	VMAXPD       Z7, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+24, R10
+	DECQ         R11
+	JNZ          loop28
 
-done26:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z7
-	VMULPD       (DX), Z1, Z8
-	VMOVUPD      Z8, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z5, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z5, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       320(DX), Z6, Z1
-	VMOVUPD      Z1, 384(BX)
-	VMULPD       384(CX), Z6, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       384(DX), Z0, Z1
-	VMOVUPD      Z1, 448(BX)
-	VMULPD       448(CX), Z0, Z0
-	VMINPD       Z7, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+448, CX
-	ADDQ         $+448, DX
-	ADDQ         $+448, BX
+done27:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z1, 128(DI)
+	VCVTTPD2DQ Z6, Y0
+	VMOVUPS    Y0, 64(R8)
+	ADDQ       $+192, DI
+	ADDQ       $+96, R8
+	JMP        done17
 
-done5:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+wider26:
+	CMPQ         R11, $0x04
+	JNE          wider29
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD.BCST  16(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD.BCST  24(R10), Z1, Z1
+	VXORPD       Z8, Z8, Z8
+	ADDQ         $+64, R9
+	ADDQ         $+32, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done30
+
+loop31:
+	VMOVUPD      64(R9), Z9
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
+	VADDPD       Z10, Z0, Z0
+	VADDPD.BCST  (R10), Z9, Z10
+	VCMPPD       $0x1e, Z2, Z10, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z10, Z2, Z2
+	VADDPD.BCST  8(R10), Z9, Z10
+	VCMPPD       $0x1e, Z4, Z10, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z10, Z4, Z4
+	VADDPD.BCST  16(R10), Z9, Z10
+	VCMPPD       $0x1e, Z6, Z10, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z10, Z6, Z6
+	VADDPD.BCST  24(R10), Z9, Z9
+	VCMPPD       $0x1e, Z1, Z9, K1
+	VBLENDMPD    Z0, Z8, K1, Z8
+	VMAXPD       Z9, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+32, R10
+	DECQ         R11
+	JNZ          loop31
+
+done30:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z1, 192(DI)
+	VCVTTPD2DQ Z8, Y0
+	VMOVUPS    Y0, 96(R8)
+	ADDQ       $+256, DI
+	ADDQ       $+128, R8
+	JMP        done17
+
+wider29:
+	CMPQ         R11, $0x05
+	JNE          wider32
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD.BCST  16(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD.BCST  24(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD.BCST  32(R10), Z1, Z1
+	VXORPD       Z10, Z10, Z10
+	ADDQ         $+64, R9
+	ADDQ         $+40, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done33
+
+loop34:
+	VMOVUPD      64(R9), Z11
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
+	VADDPD       Z12, Z0, Z0
+	VADDPD.BCST  (R10), Z11, Z12
+	VCMPPD       $0x1e, Z2, Z12, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z12, Z2, Z2
+	VADDPD.BCST  8(R10), Z11, Z12
+	VCMPPD       $0x1e, Z4, Z12, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z12, Z4, Z4
+	VADDPD.BCST  16(R10), Z11, Z12
+	VCMPPD       $0x1e, Z6, Z12, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z12, Z6, Z6
+	VADDPD.BCST  24(R10), Z11, Z12
+	VCMPPD       $0x1e, Z8, Z12, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z12, Z8, Z8
+	VADDPD.BCST  32(R10), Z11, Z11
+	VCMPPD       $0x1e, Z1, Z11, K1
+	VBLENDMPD    Z0, Z10, K1, Z10
+	VMAXPD       Z11, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+40, R10
+	DECQ         R11
+	JNZ          loop34
+
+done33:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z1, 256(DI)
+	VCVTTPD2DQ Z10, Y0
+	VMOVUPS    Y0, 128(R8)
+	ADDQ       $+320, DI
+	ADDQ       $+160, R8
+	JMP        done17
+
+wider32:
+	CMPQ         R11, $0x06
+	JNE          wider35
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD.BCST  16(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD.BCST  24(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD.BCST  32(R10), Z1, Z10
+	VXORPD       Z11, Z11, Z11
+	VADDPD.BCST  40(R10), Z1, Z1
+	VXORPD       Z12, Z12, Z12
+	ADDQ         $+64, R9
+	ADDQ         $+48, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done36
+
+loop37:
+	VMOVUPD      64(R9), Z13
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
+	VADDPD       Z14, Z0, Z0
+	VADDPD.BCST  (R10), Z13, Z14
+	VCMPPD       $0x1e, Z2, Z14, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z14, Z2, Z2
+	VADDPD.BCST  8(R10), Z13, Z14
+	VCMPPD       $0x1e, Z4, Z14, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z14, Z4, Z4
+	VADDPD.BCST  16(R10), Z13, Z14
+	VCMPPD       $0x1e, Z6, Z14, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z14, Z6, Z6
+	VADDPD.BCST  24(R10), Z13, Z14
+	VCMPPD       $0x1e, Z8, Z14, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z14, Z8, Z8
+	VADDPD.BCST  32(R10), Z13, Z14
+	VCMPPD       $0x1e, Z10, Z14, K1
+	VBLENDMPD    Z0, Z11, K1, Z11
+	VMAXPD       Z14, Z10, Z10
+	VADDPD.BCST  40(R10), Z13, Z13
+	VCMPPD       $0x1e, Z1, Z13, K1
+	VBLENDMPD    Z0, Z12, K1, Z12
+	VMAXPD       Z13, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+48, R10
+	DECQ         R11
+	JNZ          loop37
+
+done36:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z10, 256(DI)
+	VCVTTPD2DQ Z11, Y0
+	VMOVUPS    Y0, 128(R8)
+	VMOVUPD    Z1, 320(DI)
+	VCVTTPD2DQ Z12, Y0
+	VMOVUPS    Y0, 160(R8)
+	ADDQ       $+384, DI
+	ADDQ       $+192, R8
+	JMP        done17
+
+wider35:
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      64(R9), Z1
+	VADDPD.BCST  (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD.BCST  8(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD.BCST  16(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD.BCST  24(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD.BCST  32(R10), Z1, Z10
+	VXORPD       Z11, Z11, Z11
+	VADDPD.BCST  40(R10), Z1, Z12
+	VXORPD       Z13, Z13, Z13
+	VADDPD.BCST  48(R10), Z1, Z1
+	VXORPD       Z14, Z14, Z14
+	ADDQ         $+64, R9
+	ADDQ         $+56, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done38
+
+loop39:
+	VMOVUPD      64(R9), Z15
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
+	VADDPD       Z16, Z0, Z0
+	VADDPD.BCST  (R10), Z15, Z16
+	VCMPPD       $0x1e, Z2, Z16, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z16, Z2, Z2
+	VADDPD.BCST  8(R10), Z15, Z16
+	VCMPPD       $0x1e, Z4, Z16, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z16, Z4, Z4
+	VADDPD.BCST  16(R10), Z15, Z16
+	VCMPPD       $0x1e, Z6, Z16, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z16, Z6, Z6
+	VADDPD.BCST  24(R10), Z15, Z16
+	VCMPPD       $0x1e, Z8, Z16, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z16, Z8, Z8
+	VADDPD.BCST  32(R10), Z15, Z16
+	VCMPPD       $0x1e, Z10, Z16, K1
+	VBLENDMPD    Z0, Z11, K1, Z11
+	VMAXPD       Z16, Z10, Z10
+	VADDPD.BCST  40(R10), Z15, Z16
+	VCMPPD       $0x1e, Z12, Z16, K1
+	VBLENDMPD    Z0, Z13, K1, Z13
+	VMAXPD       Z16, Z12, Z12
+	VADDPD.BCST  48(R10), Z15, Z15
+	VCMPPD       $0x1e, Z1, Z15, K1
+	VBLENDMPD    Z0, Z14, K1, Z14
+	VMAXPD       Z15, Z1, Z1
+	ADDQ         $+64, R9
+	ADDQ         $+56, R10
+	DECQ         R11
+	JNZ          loop39
+
+done38:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z10, 256(DI)
+	VCVTTPD2DQ Z11, Y0
+	VMOVUPS    Y0, 128(R8)
+	VMOVUPD    Z12, 320(DI)
+	VCVTTPD2DQ Z13, Y0
+	VMOVUPS    Y0, 160(R8)
+	VMOVUPD    Z1, 384(DI)
+	VCVTTPD2DQ Z14, Y0
+	VMOVUPS    Y0, 192(R8)
+	ADDQ       $+448, DI
+	ADDQ       $+224, R8
+
+done17:
+	MOVQ 16(AX), DI
+	SHLQ $0x05, DI
+	ADDQ DI, 232(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func forwardWideLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $136-8
+TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -5656,12 +15831,14 @@ TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -5672,11 +15849,11 @@ TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -5684,60 +15861,61 @@ TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
-	MOVQ         272(AX), CX
+	JLT          vector5
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         224(AX), CX
+	MOVQ         232(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         248(AX), DX
+	MOVQ         256(AX), DX
 	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
+	MOVQ         144(AX), BX
 	ADDQ         64(SP), BX
-	MOVQ         160(AX), SI
+	MOVQ         168(AX), SI
 	ADDQ         64(SP), SI
-	MOVQ         344(AX), DI
+	MOVQ         352(AX), DI
 	ADDQ         56(SP), DI
-	MOVQ         368(AX), R8
+	MOVQ         376(AX), R8
 	ADDQ         56(SP), R8
-	MOVQ         392(AX), R9
+	MOVQ         400(AX), R9
 	ADDQ         56(SP), R9
-	MOVQ         416(AX), R10
+	MOVQ         424(AX), R10
 	ADDQ         56(SP), R10
 	XORL         R11, R11
 
-vector4:
+vector6:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -5754,12 +15932,514 @@ vector4:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector4
+	JLT        vector6
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector5:
+vector7:
+	MOVQ         SI, BX
+	ADDQ         $+2, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000010, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z1
+	VADDPD.BCST  8(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Z2
+	VADDPD.BCST  24(R12), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	VXORPD       Z3, Z3, Z3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z0, Z4
+	IMUL3Q       $0x00000010, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VSUBPD       Z4, Z1, Z1
+	VMOVUPD      64(DI)(R12*8), Z5
+	VBROADCASTSD (R11), Z6
+	VMULPD       Z6, Z5, Z5
+	VSCALEFPD    Z1, Z5, Z1
+	VADDPD       Z1, Z3, Z3
+	MOVLQSX      4(R9)(BX*4), BX
+	VSUBPD       Z4, Z2, Z1
+	VMOVUPD      64(DI)(BX*8), Z2
+	VBROADCASTSD 16(R11), Z4
+	VMULPD       Z4, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z3, Z3
+	VMOVUPD      Z3, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector7
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         232(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         144(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         160(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         160(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         152(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         152(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         152(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         152(SP), R10
+	XORL         R11, R11
+
+vector12:
+	VMOVUPD    (BX), Z1
+	VMOVUPD    (SI), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (R9)(R11*1)
+	VMOVUPD    Z2, (R10)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(DI)(R11*1)
+	VMOVUPD    Z1, 64(R8)(R11*1)
+	ADDQ       32(SP), BX
+	ADDQ       32(SP), SI
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector12
+	XORL       SI, SI
+	MOVQ       48(AX), R9
+	XORL       R10, R10
+
+vector13:
+	MOVQ         SI, BX
+	ADDQ         $+3, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000010, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z1
+	VADDPD.BCST  8(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z2
+	VADDPD.BCST  24(R12), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Z3
+	VADDPD.BCST  40(R12), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z0, Z5
+	IMUL3Q       $0x00000010, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VSUBPD       Z5, Z1, Z1
+	VMOVUPD      64(DI)(R12*8), Z6
+	VBROADCASTSD (R11), Z7
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z1, Z6, Z1
+	VADDPD       Z1, Z4, Z4
+	MOVLQSX      4(R9)(BX*4), R12
+	VSUBPD       Z5, Z2, Z1
+	VMOVUPD      64(DI)(R12*8), Z2
+	VBROADCASTSD 16(R11), Z6
+	VMULPD       Z6, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	MOVLQSX      8(R9)(BX*4), BX
+	VSUBPD       Z5, Z3, Z1
+	VMOVUPD      64(DI)(BX*8), Z2
+	VBROADCASTSD 32(R11), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	VMOVUPD      Z4, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector13
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         232(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         240(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         256(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         256(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         248(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         248(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         248(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         248(SP), R10
+	XORL         R11, R11
+
+vector18:
+	VMOVUPD    (BX), Z1
+	VMOVUPD    (SI), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (R9)(R11*1)
+	VMOVUPD    Z2, (R10)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(DI)(R11*1)
+	VMOVUPD    Z1, 64(R8)(R11*1)
+	ADDQ       32(SP), BX
+	ADDQ       32(SP), SI
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector18
+	XORL       SI, SI
+	MOVQ       48(AX), R9
+	XORL       R10, R10
+
+vector19:
+	MOVQ         SI, BX
+	ADDQ         $+4, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000010, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z1
+	VADDPD.BCST  8(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z2
+	VADDPD.BCST  24(R12), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z3
+	VADDPD.BCST  40(R12), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVLQSX      12(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Z4
+	VADDPD.BCST  56(R12), Z4, Z4
+	VMAXPD       Z4, Z0, Z0
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z0, Z6
+	IMUL3Q       $0x00000010, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VSUBPD       Z6, Z1, Z1
+	VMOVUPD      64(DI)(R12*8), Z7
+	VBROADCASTSD (R11), Z8
+	VMULPD       Z8, Z7, Z7
+	VSCALEFPD    Z1, Z7, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      4(R9)(BX*4), R12
+	VSUBPD       Z6, Z2, Z1
+	VMOVUPD      64(DI)(R12*8), Z2
+	VBROADCASTSD 16(R11), Z7
+	VMULPD       Z7, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      8(R9)(BX*4), R12
+	VSUBPD       Z6, Z3, Z1
+	VMOVUPD      64(DI)(R12*8), Z2
+	VBROADCASTSD 32(R11), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      12(R9)(BX*4), BX
+	VSUBPD       Z6, Z4, Z1
+	VMOVUPD      64(DI)(BX*8), Z2
+	VBROADCASTSD 48(R11), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VMOVUPD      Z5, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector19
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         232(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         336(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         352(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         352(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         344(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         344(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         344(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         344(SP), R10
+	XORL         R11, R11
+
+vector23:
+	VMOVUPD    (BX), Z1
+	VMOVUPD    (SI), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (R9)(R11*1)
+	VMOVUPD    Z2, (R10)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(DI)(R11*1)
+	VMOVUPD    Z1, 64(R8)(R11*1)
+	ADDQ       32(SP), BX
+	ADDQ       32(SP), SI
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector23
+	XORL       SI, SI
+	MOVQ       48(AX), R9
+	XORL       R10, R10
+
+vector24:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -5770,27 +16450,25 @@ vector5:
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 
-term6:
+term25:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Z1
-	VBROADCASTSD 8(R12), Z2
-	VADDPD       Z2, Z1, Z1
+	VADDPD.BCST  8(R12), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $+16, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term6
+	JLT          term25
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
 	IMUL3Q       $0x00000010, BX, R11
 	ADDQ         24(AX), R11
 
-term7:
+term26:
 	MOVLQSX      (R9)(BX*4), R12
 	VMOVUPD      64(R8)(R12*8), Z3
-	VBROADCASTSD 8(R11), Z4
-	VADDPD       Z4, Z3, Z3
+	VADDPD.BCST  8(R11), Z3, Z3
 	VSUBPD       Z2, Z3, Z3
 	VMOVUPD      64(DI)(R12*8), Z4
 	VBROADCASTSD (R11), Z5
@@ -5800,33 +16478,36 @@ term7:
 	ADDQ         $+16, R11
 	INCQ         BX
 	CMPQ         BX, SI
-	JLT          term7
+	JLT          term26
 	VMOVUPD      Z1, (CX)(R10*1)
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector5
+	JLT          vector24
 	MOVQ         16(SP), CX
-	ADDQ         CX, 48(SP)
-	ADDQ         CX, 56(SP)
-	MOVQ         80(SP), CX
-	ADDQ         CX, 64(SP)
-	ADDQ         $+64, 40(SP)
-	DECQ         128(SP)
-	JNZ          loop2
-	MOVQ         104(SP), CX
-	ADDQ         CX, 88(SP)
-	MOVQ         112(SP), CX
-	ADDQ         CX, 96(SP)
-	DECQ         120(SP)
-	JNZ          loop1
-	LDMXCSR      (SP)
+	ADDQ         CX, 336(SP)
+	ADDQ         CX, 344(SP)
+	MOVQ         368(SP), CX
+	ADDQ         CX, 352(SP)
+	ADDQ         $+64, 328(SP)
+	MOVQ         408(SP), CX
+	CMPQ         328(SP), CX
+	JLT          group21
+	MOVQ         392(SP), CX
+	ADDQ         CX, 376(SP)
+	MOVQ         400(SP), CX
+	ADDQ         CX, 384(SP)
+	DECQ         416(SP)
+	JNZ          loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func backwardWideLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $136-8
+TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -5836,12 +16517,14 @@ TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -5852,55 +16535,831 @@ TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   104(SP), CX
 	NEGQ    104(SP)
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
-	CMPQ 528(AX), $0x00
-	JNE  counting3
-	MOVQ 440(AX), CX
+group4:
+	CMPQ 536(AX), $0x00
+	JNE  counting5
+	MOVQ 448(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
+	MOVQ 472(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
+	MOVQ 192(AX), BX
 	ADDQ 64(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector5:
+vector7:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD.BCST  8(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z2
+	VADDPD.BCST  24(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         56(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z3
+	VADDPD       64(R11)(R12*1), Z0, Z4
+	VSCALEFPD    Z4, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z0, Z5
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z5, Z1, Z1
+	VMOVUPD      64(CX)(R11*8), Z6
+	VBROADCASTSD (R10), Z7
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z1, Z6, Z1
+	VADDPD       Z1, Z4, Z4
+	MOVLQSX      4(R8)(SI*4), SI
+	VSUBPD       Z5, Z2, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VBROADCASTSD 16(R10), Z5
+	VMULPD       Z5, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	VMULPD       Z4, Z3, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Z4, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	JMP          done6
+
+counting5:
+	MOVQ 448(AX), CX
+	ADDQ 56(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 56(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 64(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector8:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD.BCST  8(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z2
+	VADDPD.BCST  24(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         56(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z3
+	VADDPD       64(R11)(R12*1), Z0, Z4
+	VSCALEFPD    Z4, Z3, Z3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z0, Z5
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z5, Z1, Z1
+	VMOVUPD      64(CX)(R12*8), Z6
+	VBROADCASTSD (R10), Z7
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z1, Z6, Z1
+	VADDPD       Z1, Z4, Z4
+	VFMADD213PD  (R11), Z3, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), SI
+	VSUBPD       Z5, Z2, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VBROADCASTSD 16(R10), Z5
+	VMULPD       Z5, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	VFMADD213PD  (R11), Z3, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z4, Z3, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Z4, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector8
+
+done6:
+	MOVQ 16(SP), CX
+	ADDQ CX, 48(SP)
+	ADDQ CX, 56(SP)
+	MOVQ 80(SP), CX
+	ADDQ CX, 64(SP)
+	ADDQ $+64, 40(SP)
+	MOVQ 120(SP), CX
+	CMPQ 40(SP), CX
+	JLT  group4
+	MOVQ 104(SP), CX
+	ADDQ CX, 88(SP)
+	MOVQ 112(SP), CX
+	ADDQ CX, 96(SP)
+	DECQ 128(SP)
+	JNZ  loop3
+	JMP  done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger9
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop10:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group11:
+	CMPQ 536(AX), $0x00
+	JNE  counting12
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector14:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD.BCST  8(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD.BCST  24(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
+	VADDPD.BCST  40(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z0, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z0, Z6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z6, Z1, Z1
+	VMOVUPD      64(CX)(R11*8), Z7
+	VBROADCASTSD (R10), Z8
+	VMULPD       Z8, Z7, Z7
+	VSCALEFPD    Z1, Z7, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z6, Z2, Z1
+	VMOVUPD      64(CX)(R11*8), Z2
+	VBROADCASTSD 16(R10), Z7
+	VMULPD       Z7, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z6, Z3, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VBROADCASTSD 32(R10), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VMULPD       Z5, Z4, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Z5, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector14
+	JMP          done13
+
+counting12:
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector15:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD.BCST  8(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD.BCST  24(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
+	VADDPD.BCST  40(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z0, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z0, Z6
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z6, Z1, Z1
+	VMOVUPD      64(CX)(R12*8), Z7
+	VBROADCASTSD (R10), Z8
+	VMULPD       Z8, Z7, Z7
+	VSCALEFPD    Z1, Z7, Z1
+	VADDPD       Z1, Z5, Z5
+	VFMADD213PD  (R11), Z4, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z6, Z2, Z1
+	VMOVUPD      64(CX)(R12*8), Z2
+	VBROADCASTSD 16(R10), Z7
+	VMULPD       Z7, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VFMADD213PD  (R11), Z4, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z6, Z3, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VBROADCASTSD 32(R10), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VFMADD213PD  (R11), Z4, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z5, Z4, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Z5, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector15
+
+done13:
+	MOVQ 16(SP), CX
+	ADDQ CX, 144(SP)
+	ADDQ CX, 152(SP)
+	MOVQ 176(SP), CX
+	ADDQ CX, 160(SP)
+	ADDQ $+64, 136(SP)
+	MOVQ 216(SP), CX
+	CMPQ 136(SP), CX
+	JLT  group11
+	MOVQ 200(SP), CX
+	ADDQ CX, 184(SP)
+	MOVQ 208(SP), CX
+	ADDQ CX, 192(SP)
+	DECQ 224(SP)
+	JNZ  loop10
+	JMP  done1
+
+larger9:
+	CMPQ  96(AX), $0x04
+	JNE   larger16
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 304(SP), CX
+	NEGQ  304(SP)
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop17:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group18:
+	CMPQ 536(AX), $0x00
+	JNE  counting19
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector21:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD.BCST  8(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD.BCST  24(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z3
+	VADDPD.BCST  40(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z4
+	VADDPD.BCST  56(R11), Z4, Z4
+	VMAXPD       Z4, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z0, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
+	VMAXPD       Z7, Z0, Z7
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z7, Z1, Z1
+	VMOVUPD      64(CX)(R11*8), Z8
+	VBROADCASTSD (R10), Z9
+	VMULPD       Z9, Z8, Z8
+	VSCALEFPD    Z1, Z8, Z1
+	VADDPD       Z1, Z6, Z6
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z7, Z2, Z1
+	VMOVUPD      64(CX)(R11*8), Z2
+	VBROADCASTSD 16(R10), Z8
+	VMULPD       Z8, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	MOVLQSX      8(R8)(SI*4), R11
+	VSUBPD       Z7, Z3, Z1
+	VMOVUPD      64(CX)(R11*8), Z2
+	VBROADCASTSD 32(R10), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z7, Z4, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VBROADCASTSD 48(R10), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VMULPD       Z6, Z5, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Z6, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector21
+	JMP          done20
+
+counting19:
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector22:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000010, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD.BCST  8(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD.BCST  24(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z3
+	VADDPD.BCST  40(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z4
+	VADDPD.BCST  56(R11), Z4, Z4
+	VMAXPD       Z4, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z0, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
+	VMAXPD       Z7, Z0, Z7
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z7, Z1, Z1
+	VMOVUPD      64(CX)(R12*8), Z8
+	VBROADCASTSD (R10), Z9
+	VMULPD       Z9, Z8, Z8
+	VSCALEFPD    Z1, Z8, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z7, Z2, Z1
+	VMOVUPD      64(CX)(R12*8), Z2
+	VBROADCASTSD 16(R10), Z8
+	VMULPD       Z8, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VSUBPD       Z7, Z3, Z1
+	VMOVUPD      64(CX)(R12*8), Z2
+	VBROADCASTSD 32(R10), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z7, Z4, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VBROADCASTSD 48(R10), Z3
+	VMULPD       Z3, Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z6, Z5, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Z6, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector22
+
+done20:
+	MOVQ 16(SP), CX
+	ADDQ CX, 240(SP)
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	ADDQ $+64, 232(SP)
+	MOVQ 312(SP), CX
+	CMPQ 232(SP), CX
+	JLT  group18
+	MOVQ 296(SP), CX
+	ADDQ CX, 280(SP)
+	MOVQ 304(SP), CX
+	ADDQ CX, 288(SP)
+	DECQ 320(SP)
+	JNZ  loop17
+	JMP  done1
+
+larger16:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 392(SP), CX
+	NEGQ  392(SP)
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 400(SP), CX
+	NEGQ  400(SP)
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop23:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group24:
+	CMPQ 536(AX), $0x00
+	JNE  counting25
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector27:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -5911,20 +17370,19 @@ vector5:
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 
-term6:
+term28:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
-	VBROADCASTSD 8(R11), Z2
-	VADDPD       Z2, Z1, Z1
+	VADDPD.BCST  8(R11), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $+16, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term6
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	JLT          term28
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
-	ADDQ         56(SP), R12
+	ADDQ         344(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -5934,11 +17392,10 @@ term6:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term7:
+term29:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Z4
-	VBROADCASTSD 8(R10), Z5
-	VADDPD       Z5, Z4, Z4
+	VADDPD.BCST  8(R10), Z4, Z4
 	VSUBPD       Z3, Z4, Z4
 	VMOVUPD      64(CX)(R11*8), Z5
 	VBROADCASTSD (R10), Z6
@@ -5948,46 +17405,46 @@ term7:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term7
+	JLT          term29
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector5
-	JMP          done4
+	JLT          vector27
+	JMP          done26
 
-counting3:
-	MOVQ 440(AX), CX
-	ADDQ 56(SP), CX
+counting25:
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
-	ADDQ 56(SP), DX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
-	ADDQ 64(SP), BX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector8:
+vector30:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -5998,26 +17455,25 @@ vector8:
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 
-term9:
+term31:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
-	VBROADCASTSD 8(R11), Z2
-	VADDPD       Z2, Z1, Z1
+	VADDPD.BCST  8(R11), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $+16, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term9
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	JLT          term31
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
-	ADDQ         56(SP), R12
+	ADDQ         344(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         520(AX), R11
+	MOVQ         528(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -6025,11 +17481,10 @@ term9:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term10:
+term32:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Z4
-	VBROADCASTSD 8(R10), Z5
-	VADDPD       Z5, Z4, Z4
+	VADDPD.BCST  8(R10), Z4, Z4
 	VSUBPD       Z3, Z4, Z4
 	VMOVUPD      64(CX)(R12*8), Z5
 	VBROADCASTSD (R10), Z6
@@ -6042,768 +17497,56 @@ term10:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term10
+	JLT          term32
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
-
-done4:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
-	LDMXCSR (SP)
-	VZEROUPPER
-	RET
-
-// func viterbiLanesAVX512(s *Sweep)
-// Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
-
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
-
-loop2:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
-
-vector3:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector3
-	MOVQ         272(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
-
-vector4:
-	VMOVUPD (DX), Z1
-	VSUBPD  Z0, Z1, Z1
-	VADDPD  (CX)(SI*1), Z1, Z1
-	VMOVUPD Z1, 64(BX)(SI*1)
-	ADDQ    32(SP), DX
-	ADDQ    $+64, SI
-	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
-	ADDQ    72(SP), DX
-	MOVQ    24(AX), SI
-	MOVQ    16(AX), DI
-
-panel5:
-	CMPQ         DI, $0x08
-	JLT          narrow6
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	MOVQ         BX, R8
-	VMOVUPD      64(R8), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD 16(SI), Z6
-	VADDPD       Z6, Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VBROADCASTSD 24(SI), Z8
-	VADDPD       Z8, Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VBROADCASTSD 32(SI), Z10
-	VADDPD       Z10, Z1, Z10
-	VXORPD       Z11, Z11, Z11
-	VBROADCASTSD 40(SI), Z12
-	VADDPD       Z12, Z1, Z12
-	VXORPD       Z13, Z13, Z13
-	VBROADCASTSD 48(SI), Z14
-	VADDPD       Z14, Z1, Z14
-	VXORPD       Z15, Z15, Z15
-	VBROADCASTSD 56(SI), Z16
-	VADDPD       Z16, Z1, Z1
-	VXORPD       Z16, Z16, Z16
-	ADDQ         $+64, R8
-	ADDQ         $+64, SI
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done8
-
-loop9:
-	VMOVUPD      64(R8), Z17
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
-	VADDPD       Z18, Z0, Z0
-	VBROADCASTSD (SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z2, Z18, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z18, Z2, Z2
-	VBROADCASTSD 8(SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z4, Z18, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z18, Z4, Z4
-	VBROADCASTSD 16(SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z6, Z18, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z18, Z6, Z6
-	VBROADCASTSD 24(SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z8, Z18, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z18, Z8, Z8
-	VBROADCASTSD 32(SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z10, Z18, K1
-	VBLENDMPD    Z0, Z11, K1, Z11
-	VMAXPD       Z18, Z10, Z10
-	VBROADCASTSD 40(SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z12, Z18, K1
-	VBLENDMPD    Z0, Z13, K1, Z13
-	VMAXPD       Z18, Z12, Z12
-	VBROADCASTSD 48(SI), Z18
-	VADDPD       Z18, Z17, Z18
-	VCMPPD       $0x1e, Z14, Z18, K1
-	VBLENDMPD    Z0, Z15, K1, Z15
-	VMAXPD       Z18, Z14, Z14
-	VBROADCASTSD 56(SI), Z18
-	VADDPD       Z18, Z17, Z17
-	VCMPPD       $0x1e, Z1, Z17, K1
-	VBLENDMPD    Z0, Z16, K1, Z16
-	VMAXPD       Z17, Z1, Z1
-	ADDQ         $+64, R8
-	ADDQ         $+64, SI
-	DECQ         R9
-	JNZ          loop9
-
-done8:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z10, 256(CX)
-	VCVTTPD2DQ Z11, Y0
-	VMOVUPS    Y0, 128(DX)
-	VMOVUPD    Z12, 320(CX)
-	VCVTTPD2DQ Z13, Y0
-	VMOVUPS    Y0, 160(DX)
-	VMOVUPD    Z14, 384(CX)
-	VCVTTPD2DQ Z15, Y0
-	VMOVUPS    Y0, 192(DX)
-	VMOVUPD    Z1, 448(CX)
-	VCVTTPD2DQ Z16, Y0
-	VMOVUPS    Y0, 224(DX)
-	ADDQ       $+512, CX
-	ADDQ       $+256, DX
-	SUBQ       $0x08, DI
-	JNZ        panel5
-	JMP        done7
-
-narrow6:
-	CMPQ         DI, $0x01
-	JNE          wider10
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z1
-	VXORPD       Z2, Z2, Z2
-	ADDQ         $+64, BX
-	ADDQ         $+8, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done11
-
-loop12:
-	VMOVUPD      64(BX), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VBROADCASTSD (SI), Z4
-	VADDPD       Z4, Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+8, SI
-	DECQ         DI
-	JNZ          loop12
-
-done11:
-	VMOVUPD    Z1, (CX)
-	VCVTTPD2DQ Z2, Y0
-	VMOVUPS    Y0, (DX)
-	ADDQ       $+64, CX
-	ADDQ       $+32, DX
-	JMP        done7
-
-wider10:
-	CMPQ         DI, $0x02
-	JNE          wider13
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z1
-	VXORPD       Z4, Z4, Z4
-	ADDQ         $+64, BX
-	ADDQ         $+16, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done14
-
-loop15:
-	VMOVUPD      64(BX), Z5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
-	VADDPD       Z6, Z0, Z0
-	VBROADCASTSD (SI), Z6
-	VADDPD       Z6, Z5, Z6
-	VCMPPD       $0x1e, Z2, Z6, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z6, Z2, Z2
-	VBROADCASTSD 8(SI), Z6
-	VADDPD       Z6, Z5, Z5
-	VCMPPD       $0x1e, Z1, Z5, K1
-	VBLENDMPD    Z0, Z4, K1, Z4
-	VMAXPD       Z5, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+16, SI
-	DECQ         DI
-	JNZ          loop15
-
-done14:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z1, 64(CX)
-	VCVTTPD2DQ Z4, Y0
-	VMOVUPS    Y0, 32(DX)
-	ADDQ       $+128, CX
-	ADDQ       $+64, DX
-	JMP        done7
-
-wider13:
-	CMPQ         DI, $0x03
-	JNE          wider16
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD 16(SI), Z6
-	VADDPD       Z6, Z1, Z1
-	VXORPD       Z6, Z6, Z6
-	ADDQ         $+64, BX
-	ADDQ         $+24, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done17
-
-loop18:
-	VMOVUPD      64(BX), Z7
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
-	VADDPD       Z8, Z0, Z0
-	VBROADCASTSD (SI), Z8
-	VADDPD       Z8, Z7, Z8
-	VCMPPD       $0x1e, Z2, Z8, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z8, Z2, Z2
-	VBROADCASTSD 8(SI), Z8
-	VADDPD       Z8, Z7, Z8
-	VCMPPD       $0x1e, Z4, Z8, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z8, Z4, Z4
-	VBROADCASTSD 16(SI), Z8
-	VADDPD       Z8, Z7, Z7
-	VCMPPD       $0x1e, Z1, Z7, K1
-	VBLENDMPD    Z0, Z6, K1, Z6
-	VMAXPD       Z7, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+24, SI
-	DECQ         DI
-	JNZ          loop18
-
-done17:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z1, 128(CX)
-	VCVTTPD2DQ Z6, Y0
-	VMOVUPS    Y0, 64(DX)
-	ADDQ       $+192, CX
-	ADDQ       $+96, DX
-	JMP        done7
-
-wider16:
-	CMPQ         DI, $0x04
-	JNE          wider19
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD 16(SI), Z6
-	VADDPD       Z6, Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VBROADCASTSD 24(SI), Z8
-	VADDPD       Z8, Z1, Z1
-	VXORPD       Z8, Z8, Z8
-	ADDQ         $+64, BX
-	ADDQ         $+32, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done20
-
-loop21:
-	VMOVUPD      64(BX), Z9
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
-	VADDPD       Z10, Z0, Z0
-	VBROADCASTSD (SI), Z10
-	VADDPD       Z10, Z9, Z10
-	VCMPPD       $0x1e, Z2, Z10, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z10, Z2, Z2
-	VBROADCASTSD 8(SI), Z10
-	VADDPD       Z10, Z9, Z10
-	VCMPPD       $0x1e, Z4, Z10, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z10, Z4, Z4
-	VBROADCASTSD 16(SI), Z10
-	VADDPD       Z10, Z9, Z10
-	VCMPPD       $0x1e, Z6, Z10, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z10, Z6, Z6
-	VBROADCASTSD 24(SI), Z10
-	VADDPD       Z10, Z9, Z9
-	VCMPPD       $0x1e, Z1, Z9, K1
-	VBLENDMPD    Z0, Z8, K1, Z8
-	VMAXPD       Z9, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+32, SI
-	DECQ         DI
-	JNZ          loop21
-
-done20:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z1, 192(CX)
-	VCVTTPD2DQ Z8, Y0
-	VMOVUPS    Y0, 96(DX)
-	ADDQ       $+256, CX
-	ADDQ       $+128, DX
-	JMP        done7
-
-wider19:
-	CMPQ         DI, $0x05
-	JNE          wider22
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD 16(SI), Z6
-	VADDPD       Z6, Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VBROADCASTSD 24(SI), Z8
-	VADDPD       Z8, Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VBROADCASTSD 32(SI), Z10
-	VADDPD       Z10, Z1, Z1
-	VXORPD       Z10, Z10, Z10
-	ADDQ         $+64, BX
-	ADDQ         $+40, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done23
-
-loop24:
-	VMOVUPD      64(BX), Z11
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
-	VADDPD       Z12, Z0, Z0
-	VBROADCASTSD (SI), Z12
-	VADDPD       Z12, Z11, Z12
-	VCMPPD       $0x1e, Z2, Z12, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z12, Z2, Z2
-	VBROADCASTSD 8(SI), Z12
-	VADDPD       Z12, Z11, Z12
-	VCMPPD       $0x1e, Z4, Z12, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z12, Z4, Z4
-	VBROADCASTSD 16(SI), Z12
-	VADDPD       Z12, Z11, Z12
-	VCMPPD       $0x1e, Z6, Z12, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z12, Z6, Z6
-	VBROADCASTSD 24(SI), Z12
-	VADDPD       Z12, Z11, Z12
-	VCMPPD       $0x1e, Z8, Z12, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z12, Z8, Z8
-	VBROADCASTSD 32(SI), Z12
-	VADDPD       Z12, Z11, Z11
-	VCMPPD       $0x1e, Z1, Z11, K1
-	VBLENDMPD    Z0, Z10, K1, Z10
-	VMAXPD       Z11, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+40, SI
-	DECQ         DI
-	JNZ          loop24
-
-done23:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z1, 256(CX)
-	VCVTTPD2DQ Z10, Y0
-	VMOVUPS    Y0, 128(DX)
-	ADDQ       $+320, CX
-	ADDQ       $+160, DX
-	JMP        done7
-
-wider22:
-	CMPQ         DI, $0x06
-	JNE          wider25
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD 16(SI), Z6
-	VADDPD       Z6, Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VBROADCASTSD 24(SI), Z8
-	VADDPD       Z8, Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VBROADCASTSD 32(SI), Z10
-	VADDPD       Z10, Z1, Z10
-	VXORPD       Z11, Z11, Z11
-	VBROADCASTSD 40(SI), Z12
-	VADDPD       Z12, Z1, Z1
-	VXORPD       Z12, Z12, Z12
-	ADDQ         $+64, BX
-	ADDQ         $+48, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done26
-
-loop27:
-	VMOVUPD      64(BX), Z13
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
-	VADDPD       Z14, Z0, Z0
-	VBROADCASTSD (SI), Z14
-	VADDPD       Z14, Z13, Z14
-	VCMPPD       $0x1e, Z2, Z14, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z14, Z2, Z2
-	VBROADCASTSD 8(SI), Z14
-	VADDPD       Z14, Z13, Z14
-	VCMPPD       $0x1e, Z4, Z14, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z14, Z4, Z4
-	VBROADCASTSD 16(SI), Z14
-	VADDPD       Z14, Z13, Z14
-	VCMPPD       $0x1e, Z6, Z14, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z14, Z6, Z6
-	VBROADCASTSD 24(SI), Z14
-	VADDPD       Z14, Z13, Z14
-	VCMPPD       $0x1e, Z8, Z14, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z14, Z8, Z8
-	VBROADCASTSD 32(SI), Z14
-	VADDPD       Z14, Z13, Z14
-	VCMPPD       $0x1e, Z10, Z14, K1
-	VBLENDMPD    Z0, Z11, K1, Z11
-	VMAXPD       Z14, Z10, Z10
-	VBROADCASTSD 40(SI), Z14
-	VADDPD       Z14, Z13, Z13
-	VCMPPD       $0x1e, Z1, Z13, K1
-	VBLENDMPD    Z0, Z12, K1, Z12
-	VMAXPD       Z13, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+48, SI
-	DECQ         DI
-	JNZ          loop27
+	JLT          vector30
 
 done26:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z10, 256(CX)
-	VCVTTPD2DQ Z11, Y0
-	VMOVUPS    Y0, 128(DX)
-	VMOVUPD    Z1, 320(CX)
-	VCVTTPD2DQ Z12, Y0
-	VMOVUPS    Y0, 160(DX)
-	ADDQ       $+384, CX
-	ADDQ       $+192, DX
-	JMP        done7
+	MOVQ 16(SP), CX
+	ADDQ CX, 336(SP)
+	ADDQ CX, 344(SP)
+	MOVQ 368(SP), CX
+	ADDQ CX, 352(SP)
+	ADDQ $+64, 328(SP)
+	MOVQ 408(SP), CX
+	CMPQ 328(SP), CX
+	JLT  group24
+	MOVQ 392(SP), CX
+	ADDQ CX, 376(SP)
+	MOVQ 400(SP), CX
+	ADDQ CX, 384(SP)
+	DECQ 416(SP)
+	JNZ  loop23
 
-wider25:
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VMOVUPD      64(BX), Z1
-	VBROADCASTSD (SI), Z2
-	VADDPD       Z2, Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD 8(SI), Z4
-	VADDPD       Z4, Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD 16(SI), Z6
-	VADDPD       Z6, Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VBROADCASTSD 24(SI), Z8
-	VADDPD       Z8, Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VBROADCASTSD 32(SI), Z10
-	VADDPD       Z10, Z1, Z10
-	VXORPD       Z11, Z11, Z11
-	VBROADCASTSD 40(SI), Z12
-	VADDPD       Z12, Z1, Z12
-	VXORPD       Z13, Z13, Z13
-	VBROADCASTSD 48(SI), Z14
-	VADDPD       Z14, Z1, Z1
-	VXORPD       Z14, Z14, Z14
-	ADDQ         $+64, BX
-	ADDQ         $+56, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done28
-
-loop29:
-	VMOVUPD      64(BX), Z15
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
-	VADDPD       Z16, Z0, Z0
-	VBROADCASTSD (SI), Z16
-	VADDPD       Z16, Z15, Z16
-	VCMPPD       $0x1e, Z2, Z16, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z16, Z2, Z2
-	VBROADCASTSD 8(SI), Z16
-	VADDPD       Z16, Z15, Z16
-	VCMPPD       $0x1e, Z4, Z16, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z16, Z4, Z4
-	VBROADCASTSD 16(SI), Z16
-	VADDPD       Z16, Z15, Z16
-	VCMPPD       $0x1e, Z6, Z16, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z16, Z6, Z6
-	VBROADCASTSD 24(SI), Z16
-	VADDPD       Z16, Z15, Z16
-	VCMPPD       $0x1e, Z8, Z16, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z16, Z8, Z8
-	VBROADCASTSD 32(SI), Z16
-	VADDPD       Z16, Z15, Z16
-	VCMPPD       $0x1e, Z10, Z16, K1
-	VBLENDMPD    Z0, Z11, K1, Z11
-	VMAXPD       Z16, Z10, Z10
-	VBROADCASTSD 40(SI), Z16
-	VADDPD       Z16, Z15, Z16
-	VCMPPD       $0x1e, Z12, Z16, K1
-	VBLENDMPD    Z0, Z13, K1, Z13
-	VMAXPD       Z16, Z12, Z12
-	VBROADCASTSD 48(SI), Z16
-	VADDPD       Z16, Z15, Z15
-	VCMPPD       $0x1e, Z1, Z15, K1
-	VBLENDMPD    Z0, Z14, K1, Z14
-	VMAXPD       Z15, Z1, Z1
-	ADDQ         $+64, BX
-	ADDQ         $+56, SI
-	DECQ         DI
-	JNZ          loop29
-
-done28:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z10, 256(CX)
-	VCVTTPD2DQ Z11, Y0
-	VMOVUPS    Y0, 128(DX)
-	VMOVUPD    Z12, 320(CX)
-	VCVTTPD2DQ Z13, Y0
-	VMOVUPS    Y0, 160(DX)
-	VMOVUPD    Z1, 384(CX)
-	VCVTTPD2DQ Z14, Y0
-	VMOVUPS    Y0, 192(DX)
-	ADDQ       $+448, CX
-	ADDQ       $+224, DX
-
-done7:
-	MOVQ    16(AX), CX
-	SHLQ    $0x05, CX
-	ADDQ    CX, 72(SP)
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func viterbiSparseLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $136-8
+TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -6813,12 +17556,14 @@ TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -6829,11 +17574,11 @@ TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -6841,50 +17586,51 @@ TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
-	MOVQ         272(AX), CX
+	JLT          vector5
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
+	MOVQ         376(AX), BX
 	ADDQ         56(SP), BX
 	XORL         SI, SI
 
-vector4:
+vector6:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -6892,14 +17638,429 @@ vector4:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
+	JLT     vector6
+	MOVQ    504(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector5:
+vector7:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD.BCST  (R10), Z2, Z2
+	VBROADCASTSD 8(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD.BCST  16(R10), Z2, Z2
+	VBROADCASTSD 24(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 72(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         152(SP), BX
+	XORL         SI, SI
+
+vector12:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector12
+	MOVQ    504(AX), DX
+	ADDQ    168(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector13:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD.BCST  (R10), Z2, Z2
+	VBROADCASTSD 8(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD.BCST  16(R10), Z2, Z2
+	VBROADCASTSD 24(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD.BCST  32(R10), Z2, Z2
+	VBROADCASTSD 40(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 168(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         248(SP), BX
+	XORL         SI, SI
+
+vector18:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector18
+	MOVQ    504(AX), DX
+	ADDQ    264(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector19:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000010, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD.BCST  (R10), Z2, Z2
+	VBROADCASTSD 8(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD.BCST  16(R10), Z2, Z2
+	VBROADCASTSD 24(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD.BCST  32(R10), Z2, Z2
+	VBROADCASTSD 40(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD.BCST  48(R10), Z2, Z2
+	VBROADCASTSD 56(R10), Z3
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector19
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 264(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         344(SP), BX
+	XORL         SI, SI
+
+vector23:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector23
+	MOVQ    504(AX), DX
+	ADDQ    360(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector24:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -6910,11 +18071,10 @@ vector5:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term6:
+term25:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(BX)(R11*8), Z2
-	VBROADCASTSD (R10), Z3
-	VADDPD       Z3, Z2, Z2
+	VADDPD.BCST  (R10), Z2, Z2
 	VBROADCASTSD 8(R10), Z3
 	VCMPPD       $0x1e, Z0, Z2, K1
 	VBLENDMPD    Z3, Z1, K1, Z1
@@ -6922,38 +18082,41 @@ term6:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term6
+	JLT          term25
 	VMOVUPD      Z0, (CX)(R9*1)
 	VCVTTPD2DQ   Z1, Y0
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector5
+	JLT          vector24
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 72(SP)
+	ADDQ         CX, 360(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 48(SP)
-	ADDQ         CX, 56(SP)
-	MOVQ         80(SP), CX
-	ADDQ         CX, 64(SP)
-	ADDQ         $+64, 40(SP)
-	DECQ         128(SP)
-	JNZ          loop2
-	MOVQ         104(SP), CX
-	ADDQ         CX, 88(SP)
-	MOVQ         112(SP), CX
-	ADDQ         CX, 96(SP)
-	DECQ         120(SP)
-	JNZ          loop1
-	LDMXCSR      (SP)
+	ADDQ         CX, 336(SP)
+	ADDQ         CX, 344(SP)
+	MOVQ         368(SP), CX
+	ADDQ         CX, 352(SP)
+	ADDQ         $+64, 328(SP)
+	MOVQ         408(SP), CX
+	CMPQ         328(SP), CX
+	JLT          group21
+	MOVQ         392(SP), CX
+	ADDQ         CX, 376(SP)
+	MOVQ         400(SP), CX
+	ADDQ         CX, 384(SP)
+	DECQ         416(SP)
+	JNZ          loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func forwardRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardRowAVX512(SB), NOSPLIT, $136-8
+TEXT ·forwardRowAVX512(SB), NOSPLIT, $296-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -6963,1114 +18126,2729 @@ TEXT ·forwardRowAVX512(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
-	XORL    CX, CX
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
 	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
 	XORL    CX, CX
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 88(SP)
-	XORL    CX, CX
+	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
 
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
 
-loop2:
-	MOVQ         296(AX), CX
-	ADDQ         40(SP), CX
-	VMOVUPD      (CX), Z0
+group4:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         272(AX), DX
-	ADDQ         40(SP), DX
-	VADDPD       (DX), Z0, Z0
-	VMOVUPD      Z0, (DX)
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z0, Z0
+	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         224(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         344(AX), SI
-	ADDQ         56(SP), SI
-	MOVQ         392(AX), DI
-	ADDQ         56(SP), DI
-	XORL         R8, R8
-
-vector3:
-	VMULPD     (BX), Z1, Z2
-	VMOVUPD    Z2, (DI)(R8*1)
-	VMULPD     (DX)(R8*1), Z2, Z2
-	VMOVUPD    Z2, 64(SI)(R8*1)
-	VMAXPD     Z2, Z0, Z0
-	ADDQ       32(SP), BX
-	ADDQ       $+64, R8
-	CMPQ       R8, 16(SP)
-	JLT        vector3
-	VSHUFF64X2 $0x4e, Z0, Z0, Z1
-	VMAXPD     Z1, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z1
-	VMAXPD     Z1, Z0, Z0
-	VPERMILPD  $0x55, Z0, Z1
-	VMAXPD     Z1, Z0, Z0
-	VMOVUPD    Z0, (CX)
-	MOVQ       320(AX), CX
-	ADDQ       40(SP), CX
-	MOVQ       24(AX), BX
-	MOVQ       16(AX), DI
-
-panel4:
-	CMPQ         DI, $0x08
-	JLT          narrow5
-	MOVQ         SI, R8
-	VBROADCASTSD 64(R8), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z2
-	VMULPD       128(BX), Z0, Z3
-	VMULPD       192(BX), Z0, Z4
-	VMULPD       256(BX), Z0, Z5
-	VMULPD       320(BX), Z0, Z6
-	VMULPD       384(BX), Z0, Z7
-	VMULPD       448(BX), Z0, Z0
-	ADDQ         $+8, R8
-	ADDQ         $+512, BX
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done7
-
-loop8:
-	VBROADCASTSD 64(R8), Z8
-	VFMADD231PD  (BX), Z8, Z1
-	VFMADD231PD  64(BX), Z8, Z2
-	VFMADD231PD  128(BX), Z8, Z3
-	VFMADD231PD  192(BX), Z8, Z4
-	VFMADD231PD  256(BX), Z8, Z5
-	VFMADD231PD  320(BX), Z8, Z6
-	VFMADD231PD  384(BX), Z8, Z7
-	VFMADD231PD  448(BX), Z8, Z0
-	ADDQ         $+8, R8
-	ADDQ         $+512, BX
-	DECQ         R9
-	JNZ          loop8
-
-done7:
-	VMOVUPD (CX), Z8
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z8, Z8
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z8, Z8
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z8, Z8
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z8, Z8
-	VMOVUPD Z5, 256(DX)
-	VMINPD  Z5, Z8, Z8
-	VMOVUPD Z6, 320(DX)
-	VMINPD  Z6, Z8, Z8
-	VMOVUPD Z7, 384(DX)
-	VMINPD  Z7, Z8, Z8
-	VMOVUPD Z0, 448(DX)
-	VMINPD  Z0, Z8, Z8
-	VMOVUPD Z8, (CX)
-	ADDQ    $+512, DX
-	SUBQ    $0x08, DI
-	JNZ     panel4
-	JMP     done6
-
-narrow5:
-	CMPQ         DI, $0x01
-	JNE          wider9
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+64, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done10
-
-loop11:
-	VBROADCASTSD 64(SI), Z1
-	VFMADD231PD  (BX), Z1, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+64, BX
-	DECQ         DI
-	JNZ          loop11
-
-done10:
-	VMOVUPD (CX), Z1
-	VMOVUPD Z0, (DX)
-	VMINPD  Z0, Z1, Z1
-	VMOVUPD Z1, (CX)
-	ADDQ    $+64, DX
-	JMP     done6
-
-wider9:
-	CMPQ         DI, $0x02
-	JNE          wider12
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+128, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done13
-
-loop14:
-	VBROADCASTSD 64(SI), Z2
-	VFMADD231PD  (BX), Z2, Z1
-	VFMADD231PD  64(BX), Z2, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+128, BX
-	DECQ         DI
-	JNZ          loop14
-
-done13:
-	VMOVUPD (CX), Z2
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z2, Z2
-	VMOVUPD Z0, 64(DX)
-	VMINPD  Z0, Z2, Z2
-	VMOVUPD Z2, (CX)
-	ADDQ    $+128, DX
-	JMP     done6
-
-wider12:
-	CMPQ         DI, $0x03
-	JNE          wider15
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z2
-	VMULPD       128(BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+192, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done16
-
-loop17:
-	VBROADCASTSD 64(SI), Z3
-	VFMADD231PD  (BX), Z3, Z1
-	VFMADD231PD  64(BX), Z3, Z2
-	VFMADD231PD  128(BX), Z3, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+192, BX
-	DECQ         DI
-	JNZ          loop17
-
-done16:
-	VMOVUPD (CX), Z3
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z3, Z3
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z3, Z3
-	VMOVUPD Z0, 128(DX)
-	VMINPD  Z0, Z3, Z3
-	VMOVUPD Z3, (CX)
-	ADDQ    $+192, DX
-	JMP     done6
-
-wider15:
-	CMPQ         DI, $0x04
-	JNE          wider18
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z2
-	VMULPD       128(BX), Z0, Z3
-	VMULPD       192(BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+256, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done19
-
-loop20:
-	VBROADCASTSD 64(SI), Z4
-	VFMADD231PD  (BX), Z4, Z1
-	VFMADD231PD  64(BX), Z4, Z2
-	VFMADD231PD  128(BX), Z4, Z3
-	VFMADD231PD  192(BX), Z4, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+256, BX
-	DECQ         DI
-	JNZ          loop20
-
-done19:
-	VMOVUPD (CX), Z4
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z4, Z4
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z4, Z4
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z4, Z4
-	VMOVUPD Z0, 192(DX)
-	VMINPD  Z0, Z4, Z4
-	VMOVUPD Z4, (CX)
-	ADDQ    $+256, DX
-	JMP     done6
-
-wider18:
-	CMPQ         DI, $0x05
-	JNE          wider21
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z2
-	VMULPD       128(BX), Z0, Z3
-	VMULPD       192(BX), Z0, Z4
-	VMULPD       256(BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+320, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done22
-
-loop23:
-	VBROADCASTSD 64(SI), Z5
-	VFMADD231PD  (BX), Z5, Z1
-	VFMADD231PD  64(BX), Z5, Z2
-	VFMADD231PD  128(BX), Z5, Z3
-	VFMADD231PD  192(BX), Z5, Z4
-	VFMADD231PD  256(BX), Z5, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+320, BX
-	DECQ         DI
-	JNZ          loop23
-
-done22:
-	VMOVUPD (CX), Z5
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z5, Z5
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z5, Z5
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z5, Z5
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z5, Z5
-	VMOVUPD Z0, 256(DX)
-	VMINPD  Z0, Z5, Z5
-	VMOVUPD Z5, (CX)
-	ADDQ    $+320, DX
-	JMP     done6
-
-wider21:
-	CMPQ         DI, $0x06
-	JNE          wider24
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z2
-	VMULPD       128(BX), Z0, Z3
-	VMULPD       192(BX), Z0, Z4
-	VMULPD       256(BX), Z0, Z5
-	VMULPD       320(BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+384, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done25
-
-loop26:
-	VBROADCASTSD 64(SI), Z6
-	VFMADD231PD  (BX), Z6, Z1
-	VFMADD231PD  64(BX), Z6, Z2
-	VFMADD231PD  128(BX), Z6, Z3
-	VFMADD231PD  192(BX), Z6, Z4
-	VFMADD231PD  256(BX), Z6, Z5
-	VFMADD231PD  320(BX), Z6, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+384, BX
-	DECQ         DI
-	JNZ          loop26
-
-done25:
-	VMOVUPD (CX), Z6
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z6, Z6
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z6, Z6
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z6, Z6
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z6, Z6
-	VMOVUPD Z5, 256(DX)
-	VMINPD  Z5, Z6, Z6
-	VMOVUPD Z0, 320(DX)
-	VMINPD  Z0, Z6, Z6
-	VMOVUPD Z6, (CX)
-	ADDQ    $+384, DX
-	JMP     done6
-
-wider24:
-	VBROADCASTSD 64(SI), Z0
-	VMULPD       (BX), Z0, Z1
-	VMULPD       64(BX), Z0, Z2
-	VMULPD       128(BX), Z0, Z3
-	VMULPD       192(BX), Z0, Z4
-	VMULPD       256(BX), Z0, Z5
-	VMULPD       320(BX), Z0, Z6
-	VMULPD       384(BX), Z0, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+448, BX
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done27
-
-loop28:
-	VBROADCASTSD 64(SI), Z7
-	VFMADD231PD  (BX), Z7, Z1
-	VFMADD231PD  64(BX), Z7, Z2
-	VFMADD231PD  128(BX), Z7, Z3
-	VFMADD231PD  192(BX), Z7, Z4
-	VFMADD231PD  256(BX), Z7, Z5
-	VFMADD231PD  320(BX), Z7, Z6
-	VFMADD231PD  384(BX), Z7, Z0
-	ADDQ         $+8, SI
-	ADDQ         $+448, BX
-	DECQ         DI
-	JNZ          loop28
-
-done27:
-	VMOVUPD (CX), Z7
-	VMOVUPD Z1, (DX)
-	VMINPD  Z1, Z7, Z7
-	VMOVUPD Z2, 64(DX)
-	VMINPD  Z2, Z7, Z7
-	VMOVUPD Z3, 128(DX)
-	VMINPD  Z3, Z7, Z7
-	VMOVUPD Z4, 192(DX)
-	VMINPD  Z4, Z7, Z7
-	VMOVUPD Z5, 256(DX)
-	VMINPD  Z5, Z7, Z7
-	VMOVUPD Z6, 320(DX)
-	VMINPD  Z6, Z7, Z7
-	VMOVUPD Z0, 384(DX)
-	VMINPD  Z0, Z7, Z7
-	VMOVUPD Z7, (CX)
-	ADDQ    $+448, DX
-
-done6:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
-	LDMXCSR (SP)
-	VZEROUPPER
-	RET
-
-// func backwardRowAVX512(s *Sweep)
-// Requires: AVX, AVX512F, SSE
-TEXT ·backwardRowAVX512(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   104(SP), CX
-	NEGQ    104(SP)
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    120(AX), CX
-	LEAQ    -1(CX), CX
-	IMULQ   112(SP), CX
-	NEGQ    112(SP)
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
-
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
-
-loop2:
-	MOVQ 344(AX), CX
-	ADDQ 56(SP), CX
-	MOVQ 392(AX), DX
-	ADDQ 56(SP), DX
-	MOVQ 440(AX), BX
-	ADDQ 56(SP), BX
-	MOVQ 184(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ BX, DI
-	ADDQ 24(SP), DI
-	MOVQ 24(AX), R8
-	MOVQ 16(AX), R9
-
-panel3:
-	CMPQ         R9, $0x08
-	JLT          narrow4
-	MOVQ         DI, R10
-	VBROADCASTSD 64(R10), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z2
-	VMULPD       128(R8), Z0, Z3
-	VMULPD       192(R8), Z0, Z4
-	VMULPD       256(R8), Z0, Z5
-	VMULPD       320(R8), Z0, Z6
-	VMULPD       384(R8), Z0, Z7
-	VMULPD       448(R8), Z0, Z0
-	ADDQ         $+8, R10
-	ADDQ         $+512, R8
-	MOVQ         8(AX), R11
-	DECQ         R11
-	JZ           done6
-
-loop7:
-	VBROADCASTSD 64(R10), Z8
-	VFMADD231PD  (R8), Z8, Z1
-	VFMADD231PD  64(R8), Z8, Z2
-	VFMADD231PD  128(R8), Z8, Z3
-	VFMADD231PD  192(R8), Z8, Z4
-	VFMADD231PD  256(R8), Z8, Z5
-	VFMADD231PD  320(R8), Z8, Z6
-	VFMADD231PD  384(R8), Z8, Z7
-	VFMADD231PD  448(R8), Z8, Z0
-	ADDQ         $+8, R10
-	ADDQ         $+512, R8
-	DECQ         R11
-	JNZ          loop7
-
-done6:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
-	VMULPD       (DX), Z1, Z9
-	VMOVUPD      Z9, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z5, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z5, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       320(DX), Z6, Z1
-	VMOVUPD      Z1, 384(BX)
-	VMULPD       384(CX), Z6, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       384(DX), Z7, Z1
-	VMOVUPD      Z1, 448(BX)
-	VMULPD       448(CX), Z7, Z1
-	VMINPD       Z8, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       448(DX), Z0, Z1
-	VMOVUPD      Z1, 512(BX)
-	VMULPD       512(CX), Z0, Z0
-	VMINPD       Z8, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+512, CX
-	ADDQ         $+512, DX
-	ADDQ         $+512, BX
-	SUBQ         $0x08, R9
-	JNZ          panel3
-	JMP          done5
-
-narrow4:
-	CMPQ         R9, $0x01
-	JNE          wider8
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+64, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done9
-
-loop10:
-	VBROADCASTSD 64(DI), Z1
-	VFMADD231PD  (R8), Z1, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+64, R8
-	DECQ         R9
-	JNZ          loop10
-
-done9:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
-	VMULPD       (DX), Z0, Z2
-	VMOVUPD      Z2, 64(BX)
-	VMULPD       64(CX), Z0, Z0
-	VMINPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	JMP          done5
-
-wider8:
-	CMPQ         R9, $0x02
-	JNE          wider11
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+128, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done12
-
-loop13:
-	VBROADCASTSD 64(DI), Z2
-	VFMADD231PD  (R8), Z2, Z1
-	VFMADD231PD  64(R8), Z2, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+128, R8
-	DECQ         R9
-	JNZ          loop13
-
-done12:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMULPD       (DX), Z1, Z3
-	VMOVUPD      Z3, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z0, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z0, Z0
-	VMINPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	JMP          done5
-
-wider11:
-	CMPQ         R9, $0x03
-	JNE          wider14
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z2
-	VMULPD       128(R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+192, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done15
-
-loop16:
-	VBROADCASTSD 64(DI), Z3
-	VFMADD231PD  (R8), Z3, Z1
-	VFMADD231PD  64(R8), Z3, Z2
-	VFMADD231PD  128(R8), Z3, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+192, R8
-	DECQ         R9
-	JNZ          loop16
-
-done15:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	VMULPD       (DX), Z1, Z4
-	VMOVUPD      Z4, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z3, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z3, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z0, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z0, Z0
-	VMINPD       Z3, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+192, CX
-	ADDQ         $+192, DX
-	ADDQ         $+192, BX
-	JMP          done5
-
-wider14:
-	CMPQ         R9, $0x04
-	JNE          wider17
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z2
-	VMULPD       128(R8), Z0, Z3
-	VMULPD       192(R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+256, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done18
-
-loop19:
-	VBROADCASTSD 64(DI), Z4
-	VFMADD231PD  (R8), Z4, Z1
-	VFMADD231PD  64(R8), Z4, Z2
-	VFMADD231PD  128(R8), Z4, Z3
-	VFMADD231PD  192(R8), Z4, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+256, R8
-	DECQ         R9
-	JNZ          loop19
-
-done18:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VMULPD       (DX), Z1, Z5
-	VMOVUPD      Z5, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z4, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z4, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z4, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z0, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z0, Z0
-	VMINPD       Z4, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	ADDQ         $+256, BX
-	JMP          done5
-
-wider17:
-	CMPQ         R9, $0x05
-	JNE          wider20
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z2
-	VMULPD       128(R8), Z0, Z3
-	VMULPD       192(R8), Z0, Z4
-	VMULPD       256(R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+320, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done21
-
-loop22:
-	VBROADCASTSD 64(DI), Z5
-	VFMADD231PD  (R8), Z5, Z1
-	VFMADD231PD  64(R8), Z5, Z2
-	VFMADD231PD  128(R8), Z5, Z3
-	VFMADD231PD  192(R8), Z5, Z4
-	VFMADD231PD  256(R8), Z5, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+320, R8
-	DECQ         R9
-	JNZ          loop22
-
-done21:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
-	VMULPD       (DX), Z1, Z6
-	VMOVUPD      Z6, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z5, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z0, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z0, Z0
-	VMINPD       Z5, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+320, CX
-	ADDQ         $+320, DX
-	ADDQ         $+320, BX
-	JMP          done5
-
-wider20:
-	CMPQ         R9, $0x06
-	JNE          wider23
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z2
-	VMULPD       128(R8), Z0, Z3
-	VMULPD       192(R8), Z0, Z4
-	VMULPD       256(R8), Z0, Z5
-	VMULPD       320(R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+384, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done24
-
-loop25:
-	VBROADCASTSD 64(DI), Z6
-	VFMADD231PD  (R8), Z6, Z1
-	VFMADD231PD  64(R8), Z6, Z2
-	VFMADD231PD  128(R8), Z6, Z3
-	VFMADD231PD  192(R8), Z6, Z4
-	VFMADD231PD  256(R8), Z6, Z5
-	VFMADD231PD  320(R8), Z6, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+384, R8
-	DECQ         R9
-	JNZ          loop25
-
-done24:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
-	VMULPD       (DX), Z1, Z7
-	VMOVUPD      Z7, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z5, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z5, Z1
-	VMINPD       Z6, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       320(DX), Z0, Z1
-	VMOVUPD      Z1, 384(BX)
-	VMULPD       384(CX), Z0, Z0
-	VMINPD       Z6, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+384, CX
-	ADDQ         $+384, DX
-	ADDQ         $+384, BX
-	JMP          done5
-
-wider23:
-	VBROADCASTSD 64(DI), Z0
-	VMULPD       (R8), Z0, Z1
-	VMULPD       64(R8), Z0, Z2
-	VMULPD       128(R8), Z0, Z3
-	VMULPD       192(R8), Z0, Z4
-	VMULPD       256(R8), Z0, Z5
-	VMULPD       320(R8), Z0, Z6
-	VMULPD       384(R8), Z0, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+448, R8
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done26
-
-loop27:
-	VBROADCASTSD 64(DI), Z7
-	VFMADD231PD  (R8), Z7, Z1
-	VFMADD231PD  64(R8), Z7, Z2
-	VFMADD231PD  128(R8), Z7, Z3
-	VFMADD231PD  192(R8), Z7, Z4
-	VFMADD231PD  256(R8), Z7, Z5
-	VFMADD231PD  320(R8), Z7, Z6
-	VFMADD231PD  384(R8), Z7, Z0
-	ADDQ         $+8, DI
-	ADDQ         $+448, R8
-	DECQ         R9
-	JNZ          loop27
-
-done26:
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z7
-	VMULPD       (DX), Z1, Z8
-	VMOVUPD      Z8, 64(BX)
-	VMULPD       64(CX), Z1, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       64(DX), Z2, Z1
-	VMOVUPD      Z1, 128(BX)
-	VMULPD       128(CX), Z2, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       128(DX), Z3, Z1
-	VMOVUPD      Z1, 192(BX)
-	VMULPD       192(CX), Z3, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       192(DX), Z4, Z1
-	VMOVUPD      Z1, 256(BX)
-	VMULPD       256(CX), Z4, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       256(DX), Z5, Z1
-	VMOVUPD      Z1, 320(BX)
-	VMULPD       320(CX), Z5, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       320(DX), Z6, Z1
-	VMOVUPD      Z1, 384(BX)
-	VMULPD       384(CX), Z6, Z1
-	VMINPD       Z7, Z1, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         32(SP), SI
-	VMULPD       384(DX), Z0, Z1
-	VMOVUPD      Z1, 448(BX)
-	VMULPD       448(CX), Z0, Z0
-	VMINPD       Z7, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	ADDQ         32(SP), SI
-	ADDQ         $+448, CX
-	ADDQ         $+448, DX
-	ADDQ         $+448, BX
-
-done5:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
-	LDMXCSR (SP)
-	VZEROUPPER
-	RET
-
-// func forwardWideRowAVX512(s *Sweep)
-// Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
-
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
-
-loop2:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
-
-vector3:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (R11)
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, 64(R10)
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector3
+	ADDQ         32(SP), R9
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         272(AX), CX
+	VMOVUPD      Z0, (DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Z1
+	VMOVUPD      Z0, (R8)
+	VMINPD       Z0, Z1, Z1
+	VMOVUPD      Z1, (DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z0
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z2
+	VPSUBQ       Z2, Z1, Z1
+	VGETEXPPD    Z0, Z0
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z0, Z0
+	VMOVUPD      Z0, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (R11)
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, 64(R10)
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R9
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Z1
+	VMOVUPD      Z0, (R8)
+	VMINPD       Z0, Z1, Z1
+	VMOVUPD      Z1, (DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z0
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z2
+	VPSUBQ       Z2, Z1, Z1
+	VGETEXPPD    Z0, Z0
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z0, Z0
+	VMOVUPD      Z0, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (R11)
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, 64(R10)
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R9
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DI)
+	MOVQ         328(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Z1
+	VMOVUPD      Z0, (R8)
+	VMINPD       Z0, Z1, Z1
+	VMOVUPD      Z1, (DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ         304(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z0
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z2
+	VPSUBQ       Z2, Z1, Z1
+	VGETEXPPD    Z0, Z0
+	MOVQ         280(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z0, Z0
+	VMOVUPD      Z0, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
+	MOVQ         232(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         352(AX), R10
+	ADDQ         BX, R10
+	MOVQ         400(AX), R11
+	ADDQ         BX, R11
+	XORL         R12, R12
+
+vector13:
+	VMULPD     (R9), Z1, Z2
+	VMOVUPD    Z2, (R11)(R12*1)
+	VMULPD     (R8)(R12*1), Z2, Z2
+	VMOVUPD    Z2, 64(R10)(R12*1)
+	VMAXPD     Z2, Z0, Z0
+	ADDQ       32(SP), R9
+	ADDQ       $+64, R12
+	CMPQ       R12, 16(SP)
+	JLT        vector13
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VMOVUPD    Z0, (DI)
+	MOVQ       328(AX), DI
+	ADDQ       CX, DI
+	MOVQ       24(AX), R9
+	MOVQ       16(AX), R11
+
+panel14:
+	CMPQ         R11, $0x08
+	JLT          narrow15
+	MOVQ         R10, R12
+	VBROADCASTSD 64(R12), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z2
+	VMULPD       128(R9), Z0, Z3
+	VMULPD       192(R9), Z0, Z4
+	VMULPD       256(R9), Z0, Z5
+	VMULPD       320(R9), Z0, Z6
+	VMULPD       384(R9), Z0, Z7
+	VMULPD       448(R9), Z0, Z0
+	ADDQ         $+8, R12
+	ADDQ         $+512, R9
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done17
+
+loop18:
+	VBROADCASTSD 64(R12), Z8
+	VFMADD231PD  (R9), Z8, Z1
+	VFMADD231PD  64(R9), Z8, Z2
+	VFMADD231PD  128(R9), Z8, Z3
+	VFMADD231PD  192(R9), Z8, Z4
+	VFMADD231PD  256(R9), Z8, Z5
+	VFMADD231PD  320(R9), Z8, Z6
+	VFMADD231PD  384(R9), Z8, Z7
+	VFMADD231PD  448(R9), Z8, Z0
+	ADDQ         $+8, R12
+	ADDQ         $+512, R9
+	DECQ         R13
+	JNZ          loop18
+
+done17:
+	VMOVUPD (DI), Z8
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z8, Z8
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z8, Z8
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z8, Z8
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z8, Z8
+	VMOVUPD Z5, 256(R8)
+	VMINPD  Z5, Z8, Z8
+	VMOVUPD Z6, 320(R8)
+	VMINPD  Z6, Z8, Z8
+	VMOVUPD Z7, 384(R8)
+	VMINPD  Z7, Z8, Z8
+	VMOVUPD Z0, 448(R8)
+	VMINPD  Z0, Z8, Z8
+	VMOVUPD Z8, (DI)
+	ADDQ    $+512, R8
+	SUBQ    $0x08, R11
+	JNZ     panel14
+	JMP     done16
+
+narrow15:
+	CMPQ         R11, $0x01
+	JNE          wider19
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done20
+
+loop21:
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	DECQ         R11
+	JNZ          loop21
+
+done20:
+	VMOVUPD (DI), Z1
+	VMOVUPD Z0, (R8)
+	VMINPD  Z0, Z1, Z1
+	VMOVUPD Z1, (DI)
+	ADDQ    $+64, R8
+	JMP     done16
+
+wider19:
+	CMPQ         R11, $0x02
+	JNE          wider22
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+128, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done23
+
+loop24:
+	VBROADCASTSD 64(R10), Z2
+	VFMADD231PD  (R9), Z2, Z1
+	VFMADD231PD  64(R9), Z2, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+128, R9
+	DECQ         R11
+	JNZ          loop24
+
+done23:
+	VMOVUPD (DI), Z2
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z2, Z2
+	VMOVUPD Z0, 64(R8)
+	VMINPD  Z0, Z2, Z2
+	VMOVUPD Z2, (DI)
+	ADDQ    $+128, R8
+	JMP     done16
+
+wider22:
+	CMPQ         R11, $0x03
+	JNE          wider25
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z2
+	VMULPD       128(R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+192, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done26
+
+loop27:
+	VBROADCASTSD 64(R10), Z3
+	VFMADD231PD  (R9), Z3, Z1
+	VFMADD231PD  64(R9), Z3, Z2
+	VFMADD231PD  128(R9), Z3, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+192, R9
+	DECQ         R11
+	JNZ          loop27
+
+done26:
+	VMOVUPD (DI), Z3
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z3, Z3
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z3, Z3
+	VMOVUPD Z0, 128(R8)
+	VMINPD  Z0, Z3, Z3
+	VMOVUPD Z3, (DI)
+	ADDQ    $+192, R8
+	JMP     done16
+
+wider25:
+	CMPQ         R11, $0x04
+	JNE          wider28
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z2
+	VMULPD       128(R9), Z0, Z3
+	VMULPD       192(R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+256, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done29
+
+loop30:
+	VBROADCASTSD 64(R10), Z4
+	VFMADD231PD  (R9), Z4, Z1
+	VFMADD231PD  64(R9), Z4, Z2
+	VFMADD231PD  128(R9), Z4, Z3
+	VFMADD231PD  192(R9), Z4, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+256, R9
+	DECQ         R11
+	JNZ          loop30
+
+done29:
+	VMOVUPD (DI), Z4
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z4, Z4
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z4, Z4
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z4, Z4
+	VMOVUPD Z0, 192(R8)
+	VMINPD  Z0, Z4, Z4
+	VMOVUPD Z4, (DI)
+	ADDQ    $+256, R8
+	JMP     done16
+
+wider28:
+	CMPQ         R11, $0x05
+	JNE          wider31
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z2
+	VMULPD       128(R9), Z0, Z3
+	VMULPD       192(R9), Z0, Z4
+	VMULPD       256(R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+320, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done32
+
+loop33:
+	VBROADCASTSD 64(R10), Z5
+	VFMADD231PD  (R9), Z5, Z1
+	VFMADD231PD  64(R9), Z5, Z2
+	VFMADD231PD  128(R9), Z5, Z3
+	VFMADD231PD  192(R9), Z5, Z4
+	VFMADD231PD  256(R9), Z5, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+320, R9
+	DECQ         R11
+	JNZ          loop33
+
+done32:
+	VMOVUPD (DI), Z5
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z5, Z5
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z5, Z5
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z5, Z5
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z5, Z5
+	VMOVUPD Z0, 256(R8)
+	VMINPD  Z0, Z5, Z5
+	VMOVUPD Z5, (DI)
+	ADDQ    $+320, R8
+	JMP     done16
+
+wider31:
+	CMPQ         R11, $0x06
+	JNE          wider34
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z2
+	VMULPD       128(R9), Z0, Z3
+	VMULPD       192(R9), Z0, Z4
+	VMULPD       256(R9), Z0, Z5
+	VMULPD       320(R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+384, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done35
+
+loop36:
+	VBROADCASTSD 64(R10), Z6
+	VFMADD231PD  (R9), Z6, Z1
+	VFMADD231PD  64(R9), Z6, Z2
+	VFMADD231PD  128(R9), Z6, Z3
+	VFMADD231PD  192(R9), Z6, Z4
+	VFMADD231PD  256(R9), Z6, Z5
+	VFMADD231PD  320(R9), Z6, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+384, R9
+	DECQ         R11
+	JNZ          loop36
+
+done35:
+	VMOVUPD (DI), Z6
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z6, Z6
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z6, Z6
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z6, Z6
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z6, Z6
+	VMOVUPD Z5, 256(R8)
+	VMINPD  Z5, Z6, Z6
+	VMOVUPD Z0, 320(R8)
+	VMINPD  Z0, Z6, Z6
+	VMOVUPD Z6, (DI)
+	ADDQ    $+384, R8
+	JMP     done16
+
+wider34:
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z1
+	VMULPD       64(R9), Z0, Z2
+	VMULPD       128(R9), Z0, Z3
+	VMULPD       192(R9), Z0, Z4
+	VMULPD       256(R9), Z0, Z5
+	VMULPD       320(R9), Z0, Z6
+	VMULPD       384(R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+448, R9
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done37
+
+loop38:
+	VBROADCASTSD 64(R10), Z7
+	VFMADD231PD  (R9), Z7, Z1
+	VFMADD231PD  64(R9), Z7, Z2
+	VFMADD231PD  128(R9), Z7, Z3
+	VFMADD231PD  192(R9), Z7, Z4
+	VFMADD231PD  256(R9), Z7, Z5
+	VFMADD231PD  320(R9), Z7, Z6
+	VFMADD231PD  384(R9), Z7, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+448, R9
+	DECQ         R11
+	JNZ          loop38
+
+done37:
+	VMOVUPD (DI), Z7
+	VMOVUPD Z1, (R8)
+	VMINPD  Z1, Z7, Z7
+	VMOVUPD Z2, 64(R8)
+	VMINPD  Z2, Z7, Z7
+	VMOVUPD Z3, 128(R8)
+	VMINPD  Z3, Z7, Z7
+	VMOVUPD Z4, 192(R8)
+	VMINPD  Z4, Z7, Z7
+	VMOVUPD Z5, 256(R8)
+	VMINPD  Z5, Z7, Z7
+	VMOVUPD Z6, 320(R8)
+	VMINPD  Z6, Z7, Z7
+	VMOVUPD Z0, 384(R8)
+	VMINPD  Z0, Z7, Z7
+	VMOVUPD Z7, (DI)
+	ADDQ    $+448, R8
+
+done16:
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
+	LDMXCSR (SP)
+	VZEROUPPER
+	RET
+
+// func backwardRowAVX512(s *Sweep)
+// Requires: AVX, AVX512F, SSE
+TEXT ·backwardRowAVX512(SB), NOSPLIT, $296-8
+	STMXCSR (SP)
+	MOVL    (SP), AX
+	ORL     $0x00008040, AX
+	MOVL    AX, 8(SP)
+	LDMXCSR 8(SP)
+	MOVQ    s+0(FP), AX
+	MOVQ    16(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 16(SP)
+	MOVQ    496(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    224(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
+	XORL    CX, CX
+	MOVQ    CX, 40(SP)
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
+	XORL    CX, CX
+	MOVQ    128(AX), CX
+	LEAQ    -1(CX), CX
+	IMULQ   72(SP), CX
+	NEGQ    72(SP)
+	MOVQ    CX, 56(SP)
+	XORL    CX, CX
+	MOVQ    128(AX), CX
+	LEAQ    -1(CX), CX
+	IMULQ   80(SP), CX
+	NEGQ    80(SP)
+	MOVQ    CX, 64(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 88(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 96(SP)
+
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group4:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VMULPD       (R8), Z0, Z2
+	VMOVUPD      Z2, 64(R9)
+	VMULPD       64(DI), Z0, Z0
+	VMINPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 136(SP), CX
+	NEGQ  136(SP)
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 144(SP), CX
+	NEGQ  144(SP)
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VMULPD       (R8), Z0, Z2
+	VMOVUPD      Z2, 64(R9)
+	VMULPD       64(DI), Z0, Z0
+	VMINPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	MOVQ         352(AX), DI
+	ADDQ         BX, DI
+	MOVQ         400(AX), R8
+	ADDQ         BX, R8
+	MOVQ         448(AX), R9
+	ADDQ         BX, R9
+	MOVQ         192(AX), R10
+	ADDQ         SI, R10
+	MOVQ         R9, R11
+	ADDQ         24(SP), R11
+	MOVQ         24(AX), R12
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VMULPD       (R8), Z0, Z2
+	VMOVUPD      Z2, 64(R9)
+	VMULPD       64(DI), Z0, Z0
+	VMINPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 264(SP), CX
+	NEGQ  264(SP)
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 272(SP), CX
+	NEGQ  272(SP)
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	MOVQ 352(AX), DI
+	ADDQ BX, DI
+	MOVQ 400(AX), R8
+	ADDQ BX, R8
+	MOVQ 448(AX), R9
+	ADDQ BX, R9
+	MOVQ 192(AX), R10
+	ADDQ SI, R10
+	MOVQ R9, R11
+	ADDQ 24(SP), R11
+	MOVQ 24(AX), R12
+	MOVQ 16(AX), R13
+
+panel13:
+	CMPQ         R13, $0x08
+	JLT          narrow14
+	MOVQ         R11, R14
+	VBROADCASTSD 64(R14), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z2
+	VMULPD       128(R12), Z0, Z3
+	VMULPD       192(R12), Z0, Z4
+	VMULPD       256(R12), Z0, Z5
+	VMULPD       320(R12), Z0, Z6
+	VMULPD       384(R12), Z0, Z7
+	VMULPD       448(R12), Z0, Z0
+	ADDQ         $+8, R14
+	ADDQ         $+512, R12
+	MOVQ         8(AX), R15
+	DECQ         R15
+	JZ           done16
+
+loop17:
+	VBROADCASTSD 64(R14), Z8
+	VFMADD231PD  (R12), Z8, Z1
+	VFMADD231PD  64(R12), Z8, Z2
+	VFMADD231PD  128(R12), Z8, Z3
+	VFMADD231PD  192(R12), Z8, Z4
+	VFMADD231PD  256(R12), Z8, Z5
+	VFMADD231PD  320(R12), Z8, Z6
+	VFMADD231PD  384(R12), Z8, Z7
+	VFMADD231PD  448(R12), Z8, Z0
+	ADDQ         $+8, R14
+	ADDQ         $+512, R12
+	DECQ         R15
+	JNZ          loop17
+
+done16:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
+	VMULPD       (R8), Z1, Z9
+	VMOVUPD      Z9, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z5, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z5, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       320(R8), Z6, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMULPD       384(DI), Z6, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       384(R8), Z7, Z1
+	VMOVUPD      Z1, 448(R9)
+	VMULPD       448(DI), Z7, Z1
+	VMINPD       Z8, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       448(R8), Z0, Z1
+	VMOVUPD      Z1, 512(R9)
+	VMULPD       512(DI), Z0, Z0
+	VMINPD       Z8, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+512, DI
+	ADDQ         $+512, R8
+	ADDQ         $+512, R9
+	SUBQ         $0x08, R13
+	JNZ          panel13
+	JMP          done15
+
+narrow14:
+	CMPQ         R13, $0x01
+	JNE          wider18
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done19
+
+loop20:
+	VBROADCASTSD 64(R11), Z1
+	VFMADD231PD  (R12), Z1, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+64, R12
+	DECQ         R13
+	JNZ          loop20
+
+done19:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VMULPD       (R8), Z0, Z2
+	VMOVUPD      Z2, 64(R9)
+	VMULPD       64(DI), Z0, Z0
+	VMINPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	JMP          done15
+
+wider18:
+	CMPQ         R13, $0x02
+	JNE          wider21
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+128, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done22
+
+loop23:
+	VBROADCASTSD 64(R11), Z2
+	VFMADD231PD  (R12), Z2, Z1
+	VFMADD231PD  64(R12), Z2, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+128, R12
+	DECQ         R13
+	JNZ          loop23
+
+done22:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMULPD       (R8), Z1, Z3
+	VMOVUPD      Z3, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z0, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z0, Z0
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+128, DI
+	ADDQ         $+128, R8
+	ADDQ         $+128, R9
+	JMP          done15
+
+wider21:
+	CMPQ         R13, $0x03
+	JNE          wider24
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z2
+	VMULPD       128(R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+192, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done25
+
+loop26:
+	VBROADCASTSD 64(R11), Z3
+	VFMADD231PD  (R12), Z3, Z1
+	VFMADD231PD  64(R12), Z3, Z2
+	VFMADD231PD  128(R12), Z3, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+192, R12
+	DECQ         R13
+	JNZ          loop26
+
+done25:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMULPD       (R8), Z1, Z4
+	VMOVUPD      Z4, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z3, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z3, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z0, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z0, Z0
+	VMINPD       Z3, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+192, DI
+	ADDQ         $+192, R8
+	ADDQ         $+192, R9
+	JMP          done15
+
+wider24:
+	CMPQ         R13, $0x04
+	JNE          wider27
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z2
+	VMULPD       128(R12), Z0, Z3
+	VMULPD       192(R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+256, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done28
+
+loop29:
+	VBROADCASTSD 64(R11), Z4
+	VFMADD231PD  (R12), Z4, Z1
+	VFMADD231PD  64(R12), Z4, Z2
+	VFMADD231PD  128(R12), Z4, Z3
+	VFMADD231PD  192(R12), Z4, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+256, R12
+	DECQ         R13
+	JNZ          loop29
+
+done28:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VMULPD       (R8), Z1, Z5
+	VMOVUPD      Z5, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z4, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z4, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z4, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z0, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z0, Z0
+	VMINPD       Z4, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+256, DI
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	JMP          done15
+
+wider27:
+	CMPQ         R13, $0x05
+	JNE          wider30
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z2
+	VMULPD       128(R12), Z0, Z3
+	VMULPD       192(R12), Z0, Z4
+	VMULPD       256(R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+320, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done31
+
+loop32:
+	VBROADCASTSD 64(R11), Z5
+	VFMADD231PD  (R12), Z5, Z1
+	VFMADD231PD  64(R12), Z5, Z2
+	VFMADD231PD  128(R12), Z5, Z3
+	VFMADD231PD  192(R12), Z5, Z4
+	VFMADD231PD  256(R12), Z5, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+320, R12
+	DECQ         R13
+	JNZ          loop32
+
+done31:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
+	VMULPD       (R8), Z1, Z6
+	VMOVUPD      Z6, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z5, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z0, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z0, Z0
+	VMINPD       Z5, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+320, DI
+	ADDQ         $+320, R8
+	ADDQ         $+320, R9
+	JMP          done15
+
+wider30:
+	CMPQ         R13, $0x06
+	JNE          wider33
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z2
+	VMULPD       128(R12), Z0, Z3
+	VMULPD       192(R12), Z0, Z4
+	VMULPD       256(R12), Z0, Z5
+	VMULPD       320(R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+384, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done34
+
+loop35:
+	VBROADCASTSD 64(R11), Z6
+	VFMADD231PD  (R12), Z6, Z1
+	VFMADD231PD  64(R12), Z6, Z2
+	VFMADD231PD  128(R12), Z6, Z3
+	VFMADD231PD  192(R12), Z6, Z4
+	VFMADD231PD  256(R12), Z6, Z5
+	VFMADD231PD  320(R12), Z6, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+384, R12
+	DECQ         R13
+	JNZ          loop35
+
+done34:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
+	VMULPD       (R8), Z1, Z7
+	VMOVUPD      Z7, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z5, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z5, Z1
+	VMINPD       Z6, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       320(R8), Z0, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMULPD       384(DI), Z0, Z0
+	VMINPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+384, DI
+	ADDQ         $+384, R8
+	ADDQ         $+384, R9
+	JMP          done15
+
+wider33:
+	VBROADCASTSD 64(R11), Z0
+	VMULPD       (R12), Z0, Z1
+	VMULPD       64(R12), Z0, Z2
+	VMULPD       128(R12), Z0, Z3
+	VMULPD       192(R12), Z0, Z4
+	VMULPD       256(R12), Z0, Z5
+	VMULPD       320(R12), Z0, Z6
+	VMULPD       384(R12), Z0, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+448, R12
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done36
+
+loop37:
+	VBROADCASTSD 64(R11), Z7
+	VFMADD231PD  (R12), Z7, Z1
+	VFMADD231PD  64(R12), Z7, Z2
+	VFMADD231PD  128(R12), Z7, Z3
+	VFMADD231PD  192(R12), Z7, Z4
+	VFMADD231PD  256(R12), Z7, Z5
+	VFMADD231PD  320(R12), Z7, Z6
+	VFMADD231PD  384(R12), Z7, Z0
+	ADDQ         $+8, R11
+	ADDQ         $+448, R12
+	DECQ         R13
+	JNZ          loop37
+
+done36:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z7
+	VMULPD       (R8), Z1, Z8
+	VMOVUPD      Z8, 64(R9)
+	VMULPD       64(DI), Z1, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       64(R8), Z2, Z1
+	VMOVUPD      Z1, 128(R9)
+	VMULPD       128(DI), Z2, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       128(R8), Z3, Z1
+	VMOVUPD      Z1, 192(R9)
+	VMULPD       192(DI), Z3, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       192(R8), Z4, Z1
+	VMOVUPD      Z1, 256(R9)
+	VMULPD       256(DI), Z4, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       256(R8), Z5, Z1
+	VMOVUPD      Z1, 320(R9)
+	VMULPD       320(DI), Z5, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       320(R8), Z6, Z1
+	VMOVUPD      Z1, 384(R9)
+	VMULPD       384(DI), Z6, Z1
+	VMINPD       Z7, Z1, Z1
+	VMOVUPD      Z1, (R10)
+	ADDQ         32(SP), R10
+	VMULPD       384(R8), Z0, Z1
+	VMOVUPD      Z1, 448(R9)
+	VMULPD       448(DI), Z0, Z0
+	VMINPD       Z7, Z0, Z0
+	VMOVUPD      Z0, (R10)
+	ADDQ         32(SP), R10
+	ADDQ         $+448, DI
+	ADDQ         $+448, R8
+	ADDQ         $+448, R9
+
+done15:
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
+	LDMXCSR (SP)
+	VZEROUPPER
+	RET
+
+// func viterbiRowAVX512(s *Sweep)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·viterbiRowAVX512(SB), NOSPLIT, $296-8
+	STMXCSR (SP)
+	MOVL    (SP), AX
+	ORL     $0x00008040, AX
+	MOVL    AX, 8(SP)
+	LDMXCSR 8(SP)
+	MOVQ    s+0(FP), AX
+	MOVQ    16(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 16(SP)
+	MOVQ    496(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    224(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 32(SP)
+	CMPQ    8(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
+	XORL    CX, CX
+	MOVQ    CX, 40(SP)
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 48(SP)
+	MOVQ    48(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 72(SP)
+	MOVQ    CX, 80(SP)
+	XORL    CX, CX
+	MOVQ    CX, 56(SP)
+	XORL    CX, CX
+	MOVQ    CX, 64(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 88(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 96(SP)
+
+loop3:
+	MOVQ 56(SP), CX
+	MOVQ CX, BX
+	MOVQ 64(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group4:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z0, Z1, Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVUPD      Z0, 64(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         40(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Z1, (DI)
+	VCVTTPD2DQ   Z2, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 40(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         48(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         88(SP), DI
+	CMPQ         CX, DI
+	JLT          group4
+	MOVQ         72(SP), CX
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	DECQ         96(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  8(AX), $0x03
+	JNE   larger5
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 104(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 112(SP)
+	MOVQ  112(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 120(SP)
+	XORL  CX, CX
+	MOVQ  CX, 128(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 160(SP)
+
+loop6:
+	MOVQ 120(SP), CX
+	MOVQ CX, BX
+	MOVQ 128(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group7:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z0, Z1, Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVUPD      Z0, 64(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         104(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Z1, (DI)
+	VCVTTPD2DQ   Z2, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 104(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         112(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         152(SP), DI
+	CMPQ         CX, DI
+	JLT          group7
+	MOVQ         136(SP), CX
+	ADDQ         CX, 120(SP)
+	MOVQ         144(SP), CX
+	ADDQ         CX, 128(SP)
+	DECQ         160(SP)
+	JNZ          loop6
+	JMP          done1
+
+larger5:
+	CMPQ  8(AX), $0x04
+	JNE   larger8
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, BX
+	MOVQ 192(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z0, Z1, Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVUPD      Z0, 64(R9)
+	ADDQ         32(SP), R8
+	MOVQ         504(AX), R8
+	ADDQ         168(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Z1, (DI)
+	VCVTTPD2DQ   Z2, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 168(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         176(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         216(SP), DI
+	CMPQ         CX, DI
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  240(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 264(SP)
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 288(SP)
+
+loop11:
+	MOVQ 248(SP), CX
+	MOVQ CX, BX
+	MOVQ 256(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group12:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	XORL         R9, R9
+
+vector13:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         376(AX), R9
+	ADDQ         BX, R9
+	XORL         R10, R10
+
+vector14:
+	VMOVUPD (R8), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (DI)(R10*1), Z1, Z1
+	VMOVUPD Z1, 64(R9)(R10*1)
+	ADDQ    32(SP), R8
+	ADDQ    $+64, R10
+	CMPQ    R10, 16(SP)
+	JLT     vector14
+	MOVQ    504(AX), R8
+	ADDQ    232(SP), R8
+	MOVQ    24(AX), R10
+	MOVQ    16(AX), R11
+
+panel15:
+	CMPQ         R11, $0x08
+	JLT          narrow16
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         R9, R12
+	VBROADCASTSD 64(R12), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD       128(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD       192(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD       256(R10), Z1, Z10
+	VXORPD       Z11, Z11, Z11
+	VADDPD       320(R10), Z1, Z12
+	VXORPD       Z13, Z13, Z13
+	VADDPD       384(R10), Z1, Z14
+	VXORPD       Z15, Z15, Z15
+	VADDPD       448(R10), Z1, Z1
+	VXORPD       Z16, Z16, Z16
+	ADDQ         $+8, R12
+	ADDQ         $+512, R10
+	MOVQ         8(AX), R13
+	DECQ         R13
+	JZ           done18
+
+loop19:
+	VBROADCASTSD 64(R12), Z17
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
+	VADDPD       Z18, Z0, Z0
+	VADDPD       (R10), Z17, Z18
+	VCMPPD       $0x1e, Z2, Z18, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z18, Z2, Z2
+	VADDPD       64(R10), Z17, Z18
+	VCMPPD       $0x1e, Z4, Z18, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z18, Z4, Z4
+	VADDPD       128(R10), Z17, Z18
+	VCMPPD       $0x1e, Z6, Z18, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z18, Z6, Z6
+	VADDPD       192(R10), Z17, Z18
+	VCMPPD       $0x1e, Z8, Z18, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z18, Z8, Z8
+	VADDPD       256(R10), Z17, Z18
+	VCMPPD       $0x1e, Z10, Z18, K1
+	VBLENDMPD    Z0, Z11, K1, Z11
+	VMAXPD       Z18, Z10, Z10
+	VADDPD       320(R10), Z17, Z18
+	VCMPPD       $0x1e, Z12, Z18, K1
+	VBLENDMPD    Z0, Z13, K1, Z13
+	VMAXPD       Z18, Z12, Z12
+	VADDPD       384(R10), Z17, Z18
+	VCMPPD       $0x1e, Z14, Z18, K1
+	VBLENDMPD    Z0, Z15, K1, Z15
+	VMAXPD       Z18, Z14, Z14
+	VADDPD       448(R10), Z17, Z17
+	VCMPPD       $0x1e, Z1, Z17, K1
+	VBLENDMPD    Z0, Z16, K1, Z16
+	VMAXPD       Z17, Z1, Z1
+	ADDQ         $+8, R12
+	ADDQ         $+512, R10
+	DECQ         R13
+	JNZ          loop19
+
+done18:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z10, 256(DI)
+	VCVTTPD2DQ Z11, Y0
+	VMOVUPS    Y0, 128(R8)
+	VMOVUPD    Z12, 320(DI)
+	VCVTTPD2DQ Z13, Y0
+	VMOVUPS    Y0, 160(R8)
+	VMOVUPD    Z14, 384(DI)
+	VCVTTPD2DQ Z15, Y0
+	VMOVUPS    Y0, 192(R8)
+	VMOVUPD    Z1, 448(DI)
+	VCVTTPD2DQ Z16, Y0
+	VMOVUPS    Y0, 224(R8)
+	ADDQ       $+512, DI
+	ADDQ       $+256, R8
+	SUBQ       $0x08, R11
+	JNZ        panel15
+	JMP        done17
+
+narrow16:
+	CMPQ         R11, $0x01
+	JNE          wider20
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done21
+
+loop22:
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	DECQ         R11
+	JNZ          loop22
+
+done21:
+	VMOVUPD    Z1, (DI)
+	VCVTTPD2DQ Z2, Y0
+	VMOVUPS    Y0, (R8)
+	ADDQ       $+64, DI
+	ADDQ       $+32, R8
+	JMP        done17
+
+wider20:
+	CMPQ         R11, $0x02
+	JNE          wider23
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z1
+	VXORPD       Z4, Z4, Z4
+	ADDQ         $+8, R9
+	ADDQ         $+128, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done24
+
+loop25:
+	VBROADCASTSD 64(R9), Z5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
+	VADDPD       Z6, Z0, Z0
+	VADDPD       (R10), Z5, Z6
+	VCMPPD       $0x1e, Z2, Z6, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z6, Z2, Z2
+	VADDPD       64(R10), Z5, Z5
+	VCMPPD       $0x1e, Z1, Z5, K1
+	VBLENDMPD    Z0, Z4, K1, Z4
+	VMAXPD       Z5, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+128, R10
+	DECQ         R11
+	JNZ          loop25
+
+done24:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z1, 64(DI)
+	VCVTTPD2DQ Z4, Y0
+	VMOVUPS    Y0, 32(R8)
+	ADDQ       $+128, DI
+	ADDQ       $+64, R8
+	JMP        done17
+
+wider23:
+	CMPQ         R11, $0x03
+	JNE          wider26
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD       128(R10), Z1, Z1
+	VXORPD       Z6, Z6, Z6
+	ADDQ         $+8, R9
+	ADDQ         $+192, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done27
+
+loop28:
+	VBROADCASTSD 64(R9), Z7
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
+	VADDPD       Z8, Z0, Z0
+	VADDPD       (R10), Z7, Z8
+	VCMPPD       $0x1e, Z2, Z8, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z8, Z2, Z2
+	VADDPD       64(R10), Z7, Z8
+	VCMPPD       $0x1e, Z4, Z8, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z8, Z4, Z4
+	VADDPD       128(R10), Z7, Z7
+	VCMPPD       $0x1e, Z1, Z7, K1
+	VBLENDMPD    Z0, Z6, K1, Z6
+	VMAXPD       Z7, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+192, R10
+	DECQ         R11
+	JNZ          loop28
+
+done27:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z1, 128(DI)
+	VCVTTPD2DQ Z6, Y0
+	VMOVUPS    Y0, 64(R8)
+	ADDQ       $+192, DI
+	ADDQ       $+96, R8
+	JMP        done17
+
+wider26:
+	CMPQ         R11, $0x04
+	JNE          wider29
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD       128(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD       192(R10), Z1, Z1
+	VXORPD       Z8, Z8, Z8
+	ADDQ         $+8, R9
+	ADDQ         $+256, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done30
+
+loop31:
+	VBROADCASTSD 64(R9), Z9
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
+	VADDPD       Z10, Z0, Z0
+	VADDPD       (R10), Z9, Z10
+	VCMPPD       $0x1e, Z2, Z10, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z10, Z2, Z2
+	VADDPD       64(R10), Z9, Z10
+	VCMPPD       $0x1e, Z4, Z10, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z10, Z4, Z4
+	VADDPD       128(R10), Z9, Z10
+	VCMPPD       $0x1e, Z6, Z10, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z10, Z6, Z6
+	VADDPD       192(R10), Z9, Z9
+	VCMPPD       $0x1e, Z1, Z9, K1
+	VBLENDMPD    Z0, Z8, K1, Z8
+	VMAXPD       Z9, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+256, R10
+	DECQ         R11
+	JNZ          loop31
+
+done30:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z1, 192(DI)
+	VCVTTPD2DQ Z8, Y0
+	VMOVUPS    Y0, 96(R8)
+	ADDQ       $+256, DI
+	ADDQ       $+128, R8
+	JMP        done17
+
+wider29:
+	CMPQ         R11, $0x05
+	JNE          wider32
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD       128(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD       192(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD       256(R10), Z1, Z1
+	VXORPD       Z10, Z10, Z10
+	ADDQ         $+8, R9
+	ADDQ         $+320, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done33
+
+loop34:
+	VBROADCASTSD 64(R9), Z11
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
+	VADDPD       Z12, Z0, Z0
+	VADDPD       (R10), Z11, Z12
+	VCMPPD       $0x1e, Z2, Z12, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z12, Z2, Z2
+	VADDPD       64(R10), Z11, Z12
+	VCMPPD       $0x1e, Z4, Z12, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z12, Z4, Z4
+	VADDPD       128(R10), Z11, Z12
+	VCMPPD       $0x1e, Z6, Z12, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z12, Z6, Z6
+	VADDPD       192(R10), Z11, Z12
+	VCMPPD       $0x1e, Z8, Z12, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z12, Z8, Z8
+	VADDPD       256(R10), Z11, Z11
+	VCMPPD       $0x1e, Z1, Z11, K1
+	VBLENDMPD    Z0, Z10, K1, Z10
+	VMAXPD       Z11, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+320, R10
+	DECQ         R11
+	JNZ          loop34
+
+done33:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z1, 256(DI)
+	VCVTTPD2DQ Z10, Y0
+	VMOVUPS    Y0, 128(R8)
+	ADDQ       $+320, DI
+	ADDQ       $+160, R8
+	JMP        done17
+
+wider32:
+	CMPQ         R11, $0x06
+	JNE          wider35
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD       128(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD       192(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD       256(R10), Z1, Z10
+	VXORPD       Z11, Z11, Z11
+	VADDPD       320(R10), Z1, Z1
+	VXORPD       Z12, Z12, Z12
+	ADDQ         $+8, R9
+	ADDQ         $+384, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done36
+
+loop37:
+	VBROADCASTSD 64(R9), Z13
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
+	VADDPD       Z14, Z0, Z0
+	VADDPD       (R10), Z13, Z14
+	VCMPPD       $0x1e, Z2, Z14, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z14, Z2, Z2
+	VADDPD       64(R10), Z13, Z14
+	VCMPPD       $0x1e, Z4, Z14, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z14, Z4, Z4
+	VADDPD       128(R10), Z13, Z14
+	VCMPPD       $0x1e, Z6, Z14, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z14, Z6, Z6
+	VADDPD       192(R10), Z13, Z14
+	VCMPPD       $0x1e, Z8, Z14, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z14, Z8, Z8
+	VADDPD       256(R10), Z13, Z14
+	VCMPPD       $0x1e, Z10, Z14, K1
+	VBLENDMPD    Z0, Z11, K1, Z11
+	VMAXPD       Z14, Z10, Z10
+	VADDPD       320(R10), Z13, Z13
+	VCMPPD       $0x1e, Z1, Z13, K1
+	VBLENDMPD    Z0, Z12, K1, Z12
+	VMAXPD       Z13, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+384, R10
+	DECQ         R11
+	JNZ          loop37
+
+done36:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z10, 256(DI)
+	VCVTTPD2DQ Z11, Y0
+	VMOVUPS    Y0, 128(R8)
+	VMOVUPD    Z1, 320(DI)
+	VCVTTPD2DQ Z12, Y0
+	VMOVUPS    Y0, 160(R8)
+	ADDQ       $+384, DI
+	ADDQ       $+192, R8
+	JMP        done17
+
+wider35:
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VADDPD       64(R10), Z1, Z4
+	VXORPD       Z5, Z5, Z5
+	VADDPD       128(R10), Z1, Z6
+	VXORPD       Z7, Z7, Z7
+	VADDPD       192(R10), Z1, Z8
+	VXORPD       Z9, Z9, Z9
+	VADDPD       256(R10), Z1, Z10
+	VXORPD       Z11, Z11, Z11
+	VADDPD       320(R10), Z1, Z12
+	VXORPD       Z13, Z13, Z13
+	VADDPD       384(R10), Z1, Z1
+	VXORPD       Z14, Z14, Z14
+	ADDQ         $+8, R9
+	ADDQ         $+448, R10
+	MOVQ         8(AX), R11
+	DECQ         R11
+	JZ           done38
+
+loop39:
+	VBROADCASTSD 64(R9), Z15
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
+	VADDPD       Z16, Z0, Z0
+	VADDPD       (R10), Z15, Z16
+	VCMPPD       $0x1e, Z2, Z16, K1
+	VBLENDMPD    Z0, Z3, K1, Z3
+	VMAXPD       Z16, Z2, Z2
+	VADDPD       64(R10), Z15, Z16
+	VCMPPD       $0x1e, Z4, Z16, K1
+	VBLENDMPD    Z0, Z5, K1, Z5
+	VMAXPD       Z16, Z4, Z4
+	VADDPD       128(R10), Z15, Z16
+	VCMPPD       $0x1e, Z6, Z16, K1
+	VBLENDMPD    Z0, Z7, K1, Z7
+	VMAXPD       Z16, Z6, Z6
+	VADDPD       192(R10), Z15, Z16
+	VCMPPD       $0x1e, Z8, Z16, K1
+	VBLENDMPD    Z0, Z9, K1, Z9
+	VMAXPD       Z16, Z8, Z8
+	VADDPD       256(R10), Z15, Z16
+	VCMPPD       $0x1e, Z10, Z16, K1
+	VBLENDMPD    Z0, Z11, K1, Z11
+	VMAXPD       Z16, Z10, Z10
+	VADDPD       320(R10), Z15, Z16
+	VCMPPD       $0x1e, Z12, Z16, K1
+	VBLENDMPD    Z0, Z13, K1, Z13
+	VMAXPD       Z16, Z12, Z12
+	VADDPD       384(R10), Z15, Z15
+	VCMPPD       $0x1e, Z1, Z15, K1
+	VBLENDMPD    Z0, Z14, K1, Z14
+	VMAXPD       Z15, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+448, R10
+	DECQ         R11
+	JNZ          loop39
+
+done38:
+	VMOVUPD    Z2, (DI)
+	VCVTTPD2DQ Z3, Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPD    Z4, 64(DI)
+	VCVTTPD2DQ Z5, Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPD    Z6, 128(DI)
+	VCVTTPD2DQ Z7, Y0
+	VMOVUPS    Y0, 64(R8)
+	VMOVUPD    Z8, 192(DI)
+	VCVTTPD2DQ Z9, Y0
+	VMOVUPS    Y0, 96(R8)
+	VMOVUPD    Z10, 256(DI)
+	VCVTTPD2DQ Z11, Y0
+	VMOVUPS    Y0, 128(R8)
+	VMOVUPD    Z12, 320(DI)
+	VCVTTPD2DQ Z13, Y0
+	VMOVUPS    Y0, 160(R8)
+	VMOVUPD    Z1, 384(DI)
+	VCVTTPD2DQ Z14, Y0
+	VMOVUPS    Y0, 192(R8)
+	ADDQ       $+448, DI
+	ADDQ       $+224, R8
+
+done17:
+	MOVQ 16(AX), DI
+	SHLQ $0x05, DI
+	ADDQ DI, 232(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, DX
+	ADDQ DI, BX
+	MOVQ 240(SP), DI
+	ADDQ DI, SI
+	ADDQ $+64, CX
+	MOVQ 280(SP), DI
+	CMPQ CX, DI
+	JLT  group12
+	MOVQ 264(SP), CX
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	DECQ 288(SP)
+	JNZ  loop11
+
+done1:
+	LDMXCSR (SP)
+	VZEROUPPER
+	RET
+
+// func forwardWideRowAVX512(s *Sweep)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $424-8
+	STMXCSR (SP)
+	MOVL    (SP), AX
+	ORL     $0x00008040, AX
+	MOVL    AX, 8(SP)
+	LDMXCSR 8(SP)
+	MOVQ    s+0(FP), AX
+	MOVQ    16(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 16(SP)
+	MOVQ    496(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    224(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
+	XORL    CX, CX
+	MOVQ    CX, 40(SP)
+	XORL    CX, CX
+	MOVQ    CX, 48(SP)
+	XORL    CX, CX
+	MOVQ    CX, 56(SP)
+	XORL    CX, CX
+	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 72(SP)
+	MOVQ    216(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 80(SP)
+	MOVQ    80(SP), CX
+	IMULQ   136(AX), CX
+	MOVQ    24(SP), DX
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, 112(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
+	XORL    CX, CX
+	MOVQ    CX, 96(SP)
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
+	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
+
+loop3:
+	MOVQ 88(SP), CX
+	MOVQ CX, 56(SP)
+	MOVQ 96(SP), CX
+	MOVQ CX, 64(SP)
+	MOVQ $+0, 40(SP)
+	MOVQ $+0, 48(SP)
+
+group4:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         48(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         64(SP), DX
+	XORL         BX, BX
+
+vector5:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector5
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         224(AX), CX
+	MOVQ         232(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         248(AX), DX
+	MOVQ         256(AX), DX
 	ADDQ         48(SP), DX
-	MOVQ         136(AX), BX
+	MOVQ         144(AX), BX
 	ADDQ         64(SP), BX
-	MOVQ         160(AX), SI
+	MOVQ         168(AX), SI
 	ADDQ         64(SP), SI
-	MOVQ         344(AX), DI
+	MOVQ         352(AX), DI
 	ADDQ         56(SP), DI
-	MOVQ         368(AX), R8
+	MOVQ         376(AX), R8
 	ADDQ         56(SP), R8
-	MOVQ         392(AX), R9
+	MOVQ         400(AX), R9
 	ADDQ         56(SP), R9
-	MOVQ         416(AX), R10
+	MOVQ         424(AX), R10
 	ADDQ         56(SP), R10
 	XORL         R11, R11
 
-vector4:
+vector6:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -8087,12 +20865,523 @@ vector4:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector4
+	JLT        vector6
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector5:
+vector7:
+	MOVQ         SI, BX
+	ADDQ         $+2, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z1
+	VADDPD       64(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Z2
+	VADDPD       192(R12), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	VXORPD       Z3, Z3, Z3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z0, Z4
+	IMUL3Q       $0x00000080, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VSUBPD       Z4, Z1, Z1
+	VMOVUPD      64(DI)(R12*8), Z5
+	VMULPD       (R11), Z5, Z5
+	VSCALEFPD    Z1, Z5, Z1
+	VADDPD       Z1, Z3, Z3
+	MOVLQSX      4(R9)(BX*4), BX
+	VSUBPD       Z4, Z2, Z1
+	VMOVUPD      64(DI)(BX*8), Z2
+	VMULPD       128(R11), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z3, Z3
+	VMOVUPD      Z3, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector7
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         232(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         144(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         160(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         160(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         152(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         152(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         152(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         152(SP), R10
+	XORL         R11, R11
+
+vector12:
+	VMOVUPD    (BX), Z1
+	VMOVUPD    (SI), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (R9)(R11*1)
+	VMOVUPD    Z2, (R10)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(DI)(R11*1)
+	VMOVUPD    Z1, 64(R8)(R11*1)
+	ADDQ       32(SP), BX
+	ADDQ       32(SP), SI
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector12
+	XORL       SI, SI
+	MOVQ       48(AX), R9
+	XORL       R10, R10
+
+vector13:
+	MOVQ         SI, BX
+	ADDQ         $+3, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z1
+	VADDPD       64(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z2
+	VADDPD       192(R12), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Z3
+	VADDPD       320(R12), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z0, Z5
+	IMUL3Q       $0x00000080, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VSUBPD       Z5, Z1, Z1
+	VMOVUPD      64(DI)(R12*8), Z6
+	VMULPD       (R11), Z6, Z6
+	VSCALEFPD    Z1, Z6, Z1
+	VADDPD       Z1, Z4, Z4
+	MOVLQSX      4(R9)(BX*4), R12
+	VSUBPD       Z5, Z2, Z1
+	VMOVUPD      64(DI)(R12*8), Z2
+	VMULPD       128(R11), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	MOVLQSX      8(R9)(BX*4), BX
+	VSUBPD       Z5, Z3, Z1
+	VMOVUPD      64(DI)(BX*8), Z2
+	VMULPD       256(R11), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	VMOVUPD      Z4, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector13
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         232(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         240(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         256(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         256(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         248(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         248(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         248(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         248(SP), R10
+	XORL         R11, R11
+
+vector18:
+	VMOVUPD    (BX), Z1
+	VMOVUPD    (SI), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (R9)(R11*1)
+	VMOVUPD    Z2, (R10)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(DI)(R11*1)
+	VMOVUPD    Z1, 64(R8)(R11*1)
+	ADDQ       32(SP), BX
+	ADDQ       32(SP), SI
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector18
+	XORL       SI, SI
+	MOVQ       48(AX), R9
+	XORL       R10, R10
+
+vector19:
+	MOVQ         SI, BX
+	ADDQ         $+4, SI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         BX, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z1
+	VADDPD       64(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z2
+	VADDPD       192(R12), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(R11*4), R13
+	VMOVUPD      64(R8)(R13*8), Z3
+	VADDPD       320(R12), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVLQSX      12(R9)(R11*4), R11
+	VMOVUPD      64(R8)(R11*8), Z4
+	VADDPD       448(R12), Z4, Z4
+	VMAXPD       Z4, Z0, Z0
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z0, Z6
+	IMUL3Q       $0x00000080, BX, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(BX*4), R12
+	VSUBPD       Z6, Z1, Z1
+	VMOVUPD      64(DI)(R12*8), Z7
+	VMULPD       (R11), Z7, Z7
+	VSCALEFPD    Z1, Z7, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      4(R9)(BX*4), R12
+	VSUBPD       Z6, Z2, Z1
+	VMOVUPD      64(DI)(R12*8), Z2
+	VMULPD       128(R11), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      8(R9)(BX*4), R12
+	VSUBPD       Z6, Z3, Z1
+	VMOVUPD      64(DI)(R12*8), Z2
+	VMULPD       256(R11), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      12(R9)(BX*4), BX
+	VSUBPD       Z6, Z4, Z1
+	VMOVUPD      64(DI)(BX*8), Z2
+	VMULPD       384(R11), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VMOVUPD      Z5, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector19
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         232(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         256(AX), DX
+	ADDQ         336(SP), DX
+	MOVQ         144(AX), BX
+	ADDQ         352(SP), BX
+	MOVQ         168(AX), SI
+	ADDQ         352(SP), SI
+	MOVQ         352(AX), DI
+	ADDQ         344(SP), DI
+	MOVQ         376(AX), R8
+	ADDQ         344(SP), R8
+	MOVQ         400(AX), R9
+	ADDQ         344(SP), R9
+	MOVQ         424(AX), R10
+	ADDQ         344(SP), R10
+	XORL         R11, R11
+
+vector23:
+	VMOVUPD    (BX), Z1
+	VMOVUPD    (SI), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (R9)(R11*1)
+	VMOVUPD    Z2, (R10)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(DI)(R11*1)
+	VMOVUPD    Z1, 64(R8)(R11*1)
+	ADDQ       32(SP), BX
+	ADDQ       32(SP), SI
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector23
+	XORL       SI, SI
+	MOVQ       48(AX), R9
+	XORL       R10, R10
+
+vector24:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -8103,7 +21392,7 @@ vector5:
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term6:
+term25:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Z1
 	VADDPD       64(R12), Z1, Z1
@@ -8111,14 +21400,14 @@ term6:
 	ADDQ         $+128, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term6
+	JLT          term25
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
 	IMUL3Q       $0x00000080, BX, R11
 	ADDQ         24(AX), R11
 
-term7:
+term26:
 	MOVLQSX   (R9)(BX*4), R12
 	VMOVUPD   64(R8)(R12*8), Z3
 	VADDPD    64(R11), Z3, Z3
@@ -8130,33 +21419,36 @@ term7:
 	ADDQ      $+128, R11
 	INCQ      BX
 	CMPQ      BX, SI
-	JLT       term7
+	JLT       term26
 	VMOVUPD   Z1, (CX)(R10*1)
 	VMOVUPD   Z0, (DX)(R10*1)
 	ADDQ      $+64, R10
 	CMPQ      R10, 16(SP)
-	JLT       vector5
+	JLT       vector24
 	MOVQ      16(SP), CX
-	ADDQ      CX, 48(SP)
-	ADDQ      CX, 56(SP)
-	MOVQ      80(SP), CX
-	ADDQ      CX, 64(SP)
-	ADDQ      $+64, 40(SP)
-	DECQ      128(SP)
-	JNZ       loop2
-	MOVQ      104(SP), CX
-	ADDQ      CX, 88(SP)
-	MOVQ      112(SP), CX
-	ADDQ      CX, 96(SP)
-	DECQ      120(SP)
-	JNZ       loop1
-	LDMXCSR   (SP)
+	ADDQ      CX, 336(SP)
+	ADDQ      CX, 344(SP)
+	MOVQ      368(SP), CX
+	ADDQ      CX, 352(SP)
+	ADDQ      $+64, 328(SP)
+	MOVQ      408(SP), CX
+	CMPQ      328(SP), CX
+	JLT       group21
+	MOVQ      392(SP), CX
+	ADDQ      CX, 376(SP)
+	MOVQ      400(SP), CX
+	ADDQ      CX, 384(SP)
+	DECQ      416(SP)
+	JNZ       loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func backwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $136-8
+TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -8166,12 +21458,14 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -8182,55 +21476,813 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   104(SP), CX
 	NEGQ    104(SP)
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
-	MOVQ    120(AX), CX
+	MOVQ    128(AX), CX
 	LEAQ    -1(CX), CX
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
-	CMPQ 528(AX), $0x00
-	JNE  counting3
-	MOVQ 440(AX), CX
+group4:
+	CMPQ 536(AX), $0x00
+	JNE  counting5
+	MOVQ 448(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
+	MOVQ 472(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
+	MOVQ 192(AX), BX
 	ADDQ 64(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector5:
+vector7:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         56(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z3
+	VADDPD       64(R11)(R12*1), Z0, Z4
+	VSCALEFPD    Z4, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z0, Z5
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z5, Z1, Z1
+	VMOVUPD      64(CX)(R11*8), Z6
+	VMULPD       (R10), Z6, Z6
+	VSCALEFPD    Z1, Z6, Z1
+	VADDPD       Z1, Z4, Z4
+	MOVLQSX      4(R8)(SI*4), SI
+	VSUBPD       Z5, Z2, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	VMULPD       Z4, Z3, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Z4, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	JMP          done6
+
+counting5:
+	MOVQ 448(AX), CX
+	ADDQ 56(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 56(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 64(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector8:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         56(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z3
+	VADDPD       64(R11)(R12*1), Z0, Z4
+	VSCALEFPD    Z4, Z3, Z3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z0, Z5
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z5, Z1, Z1
+	VMOVUPD      64(CX)(R12*8), Z6
+	VMULPD       (R10), Z6, Z6
+	VSCALEFPD    Z1, Z6, Z1
+	VADDPD       Z1, Z4, Z4
+	VFMADD213PD  (R11), Z3, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), SI
+	VSUBPD       Z5, Z2, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z4, Z4
+	VFMADD213PD  (R11), Z3, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z4, Z3, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMULPD       (SI)(R11*1), Z4, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         56(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector8
+
+done6:
+	MOVQ 16(SP), CX
+	ADDQ CX, 48(SP)
+	ADDQ CX, 56(SP)
+	MOVQ 80(SP), CX
+	ADDQ CX, 64(SP)
+	ADDQ $+64, 40(SP)
+	MOVQ 120(SP), CX
+	CMPQ 40(SP), CX
+	JLT  group4
+	MOVQ 104(SP), CX
+	ADDQ CX, 88(SP)
+	MOVQ 112(SP), CX
+	ADDQ CX, 96(SP)
+	DECQ 128(SP)
+	JNZ  loop3
+	JMP  done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger9
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 200(SP), CX
+	NEGQ  200(SP)
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 208(SP), CX
+	NEGQ  208(SP)
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop10:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group11:
+	CMPQ 536(AX), $0x00
+	JNE  counting12
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector14:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z0, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z0, Z6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z6, Z1, Z1
+	VMOVUPD      64(CX)(R11*8), Z7
+	VMULPD       (R10), Z7, Z7
+	VSCALEFPD    Z1, Z7, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z6, Z2, Z1
+	VMOVUPD      64(CX)(R11*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z6, Z3, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VMULPD       Z5, Z4, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Z5, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector14
+	JMP          done13
+
+counting12:
+	MOVQ 448(AX), CX
+	ADDQ 152(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 152(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 160(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector15:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         152(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z0, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z5, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z0, Z6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z6, Z1, Z1
+	VMOVUPD      64(CX)(R12*8), Z7
+	VMULPD       (R10), Z7, Z7
+	VSCALEFPD    Z1, Z7, Z1
+	VADDPD       Z1, Z5, Z5
+	VFMADD213PD  (R11), Z4, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z6, Z2, Z1
+	VMOVUPD      64(CX)(R12*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VFMADD213PD  (R11), Z4, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z6, Z3, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z5, Z5
+	VFMADD213PD  (R11), Z4, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z5, Z4, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMULPD       (SI)(R11*1), Z5, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         152(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector15
+
+done13:
+	MOVQ 16(SP), CX
+	ADDQ CX, 144(SP)
+	ADDQ CX, 152(SP)
+	MOVQ 176(SP), CX
+	ADDQ CX, 160(SP)
+	ADDQ $+64, 136(SP)
+	MOVQ 216(SP), CX
+	CMPQ 136(SP), CX
+	JLT  group11
+	MOVQ 200(SP), CX
+	ADDQ CX, 184(SP)
+	MOVQ 208(SP), CX
+	ADDQ CX, 192(SP)
+	DECQ 224(SP)
+	JNZ  loop10
+	JMP  done1
+
+larger9:
+	CMPQ  96(AX), $0x04
+	JNE   larger16
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 304(SP), CX
+	NEGQ  304(SP)
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop17:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group18:
+	CMPQ 536(AX), $0x00
+	JNE  counting19
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector21:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z4
+	VADDPD       448(R11), Z4, Z4
+	VMAXPD       Z4, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z0, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
+	VMAXPD       Z7, Z0, Z7
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z7, Z1, Z1
+	VMOVUPD      64(CX)(R11*8), Z8
+	VMULPD       (R10), Z8, Z8
+	VSCALEFPD    Z1, Z8, Z1
+	VADDPD       Z1, Z6, Z6
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z7, Z2, Z1
+	VMOVUPD      64(CX)(R11*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	MOVLQSX      8(R8)(SI*4), R11
+	VSUBPD       Z7, Z3, Z1
+	VMOVUPD      64(CX)(R11*8), Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z7, Z4, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       384(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VMULPD       Z6, Z5, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Z6, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector21
+	JMP          done20
+
+counting19:
+	MOVQ 448(AX), CX
+	ADDQ 248(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 248(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 256(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector22:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z0, Z0
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z4
+	VADDPD       448(R11), Z4, Z4
+	VMAXPD       Z4, Z0, Z0
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
+	MOVQ         R9, R12
+	ADDQ         248(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z0, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         528(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
+	VMAXPD       Z7, Z0, Z7
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z7, Z1, Z1
+	VMOVUPD      64(CX)(R12*8), Z8
+	VMULPD       (R10), Z8, Z8
+	VSCALEFPD    Z1, Z8, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z7, Z2, Z1
+	VMOVUPD      64(CX)(R12*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VSUBPD       Z7, Z3, Z1
+	VMOVUPD      64(CX)(R12*8), Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z7, Z4, Z1
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       384(R10), Z2, Z2
+	VSCALEFPD    Z1, Z2, Z1
+	VADDPD       Z1, Z6, Z6
+	VFMADD213PD  (R11), Z5, Z1
+	VMOVUPD      Z1, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z6, Z5, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Z6, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
+	MOVQ         R9, R11
+	ADDQ         248(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector22
+
+done20:
+	MOVQ 16(SP), CX
+	ADDQ CX, 240(SP)
+	ADDQ CX, 248(SP)
+	MOVQ 272(SP), CX
+	ADDQ CX, 256(SP)
+	ADDQ $+64, 232(SP)
+	MOVQ 312(SP), CX
+	CMPQ 232(SP), CX
+	JLT  group18
+	MOVQ 296(SP), CX
+	ADDQ CX, 280(SP)
+	MOVQ 304(SP), CX
+	ADDQ CX, 288(SP)
+	DECQ 320(SP)
+	JNZ  loop17
+	JMP  done1
+
+larger16:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 392(SP), CX
+	NEGQ  392(SP)
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 400(SP), CX
+	NEGQ  400(SP)
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop23:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group24:
+	CMPQ 536(AX), $0x00
+	JNE  counting25
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector27:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -8241,7 +22293,7 @@ vector5:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term6:
+term28:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
 	VADDPD       64(R11), Z1, Z1
@@ -8249,11 +22301,11 @@ term6:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term6
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	JLT          term28
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
-	ADDQ         56(SP), R12
+	ADDQ         344(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -8263,7 +22315,7 @@ term6:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term7:
+term29:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Z4
 	VADDPD       64(R10), Z4, Z4
@@ -8275,46 +22327,46 @@ term7:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term7
+	JLT          term29
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector5
-	JMP          done4
+	JLT          vector27
+	JMP          done26
 
-counting3:
-	MOVQ 440(AX), CX
-	ADDQ 56(SP), CX
+counting25:
+	MOVQ 448(AX), CX
+	ADDQ 344(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 464(AX), DX
-	ADDQ 56(SP), DX
+	MOVQ 472(AX), DX
+	ADDQ 344(SP), DX
 	ADDQ 24(SP), DX
-	MOVQ 184(AX), BX
-	ADDQ 64(SP), BX
+	MOVQ 192(AX), BX
+	ADDQ 352(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector8:
+vector30:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -8325,7 +22377,7 @@ vector8:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term9:
+term31:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
 	VADDPD       64(R11), Z1, Z1
@@ -8333,17 +22385,17 @@ term9:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term9
-	MOVQ         344(AX), R10
-	MOVQ         368(AX), R11
+	JLT          term31
+	MOVQ         352(AX), R10
+	MOVQ         376(AX), R11
 	MOVQ         R9, R12
-	ADDQ         56(SP), R12
+	ADDQ         344(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         520(AX), R11
+	MOVQ         528(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -8351,7 +22403,7 @@ term9:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term10:
+term32:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Z4
 	VADDPD       64(R10), Z4, Z4
@@ -8366,702 +22418,56 @@ term10:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term10
+	JLT          term32
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         392(AX), SI
-	MOVQ         416(AX), R10
+	MOVQ         400(AX), SI
+	MOVQ         424(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         440(AX), SI
-	MOVQ         464(AX), R10
+	MOVQ         448(AX), SI
+	MOVQ         472(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
+	ADDQ         344(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
-
-done4:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
-	LDMXCSR (SP)
-	VZEROUPPER
-	RET
-
-// func viterbiRowAVX512(s *Sweep)
-// Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiRowAVX512(SB), NOSPLIT, $136-8
-	STMXCSR (SP)
-	MOVL    (SP), AX
-	ORL     $0x00008040, AX
-	MOVL    AX, 8(SP)
-	LDMXCSR 8(SP)
-	MOVQ    s+0(FP), AX
-	MOVQ    16(AX), CX
-	SHLQ    $0x06, CX
-	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 32(SP)
-	XORL    CX, CX
-	MOVQ    CX, 40(SP)
-	XORL    CX, CX
-	MOVQ    CX, 48(SP)
-	XORL    CX, CX
-	MOVQ    CX, 56(SP)
-	XORL    CX, CX
-	MOVQ    CX, 64(SP)
-	XORL    CX, CX
-	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
-	SHLQ    $0x03, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
-	MOVQ    24(SP), DX
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, 112(SP)
-	XORL    CX, CX
-	MOVQ    CX, 88(SP)
-	XORL    CX, CX
-	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
-	MOVQ    CX, 120(SP)
-
-loop1:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
-	MOVQ $+0, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
-
-loop2:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
-
-vector3:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector3
-	VSHUFF64X2   $0x4e, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VSHUFF64X2   $0xb1, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VPERMILPD    $0x55, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVQ         272(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVQ         248(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
-
-vector4:
-	VMOVUPD (DX), Z1
-	VSUBPD  Z0, Z1, Z1
-	VADDPD  (CX)(SI*1), Z1, Z1
-	VMOVUPD Z1, 64(BX)(SI*1)
-	ADDQ    32(SP), DX
-	ADDQ    $+64, SI
-	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
-	ADDQ    72(SP), DX
-	MOVQ    24(AX), SI
-	MOVQ    16(AX), DI
-
-panel5:
-	CMPQ         DI, $0x08
-	JLT          narrow6
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	MOVQ         BX, R8
-	VBROADCASTSD 64(R8), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VADDPD       128(SI), Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VADDPD       192(SI), Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VADDPD       256(SI), Z1, Z10
-	VXORPD       Z11, Z11, Z11
-	VADDPD       320(SI), Z1, Z12
-	VXORPD       Z13, Z13, Z13
-	VADDPD       384(SI), Z1, Z14
-	VXORPD       Z15, Z15, Z15
-	VADDPD       448(SI), Z1, Z1
-	VXORPD       Z16, Z16, Z16
-	ADDQ         $+8, R8
-	ADDQ         $+512, SI
-	MOVQ         8(AX), R9
-	DECQ         R9
-	JZ           done8
-
-loop9:
-	VBROADCASTSD 64(R8), Z17
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
-	VADDPD       Z18, Z0, Z0
-	VADDPD       (SI), Z17, Z18
-	VCMPPD       $0x1e, Z2, Z18, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z18, Z2, Z2
-	VADDPD       64(SI), Z17, Z18
-	VCMPPD       $0x1e, Z4, Z18, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z18, Z4, Z4
-	VADDPD       128(SI), Z17, Z18
-	VCMPPD       $0x1e, Z6, Z18, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z18, Z6, Z6
-	VADDPD       192(SI), Z17, Z18
-	VCMPPD       $0x1e, Z8, Z18, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z18, Z8, Z8
-	VADDPD       256(SI), Z17, Z18
-	VCMPPD       $0x1e, Z10, Z18, K1
-	VBLENDMPD    Z0, Z11, K1, Z11
-	VMAXPD       Z18, Z10, Z10
-	VADDPD       320(SI), Z17, Z18
-	VCMPPD       $0x1e, Z12, Z18, K1
-	VBLENDMPD    Z0, Z13, K1, Z13
-	VMAXPD       Z18, Z12, Z12
-	VADDPD       384(SI), Z17, Z18
-	VCMPPD       $0x1e, Z14, Z18, K1
-	VBLENDMPD    Z0, Z15, K1, Z15
-	VMAXPD       Z18, Z14, Z14
-	VADDPD       448(SI), Z17, Z17
-	VCMPPD       $0x1e, Z1, Z17, K1
-	VBLENDMPD    Z0, Z16, K1, Z16
-	VMAXPD       Z17, Z1, Z1
-	ADDQ         $+8, R8
-	ADDQ         $+512, SI
-	DECQ         R9
-	JNZ          loop9
-
-done8:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z10, 256(CX)
-	VCVTTPD2DQ Z11, Y0
-	VMOVUPS    Y0, 128(DX)
-	VMOVUPD    Z12, 320(CX)
-	VCVTTPD2DQ Z13, Y0
-	VMOVUPS    Y0, 160(DX)
-	VMOVUPD    Z14, 384(CX)
-	VCVTTPD2DQ Z15, Y0
-	VMOVUPS    Y0, 192(DX)
-	VMOVUPD    Z1, 448(CX)
-	VCVTTPD2DQ Z16, Y0
-	VMOVUPS    Y0, 224(DX)
-	ADDQ       $+512, CX
-	ADDQ       $+256, DX
-	SUBQ       $0x08, DI
-	JNZ        panel5
-	JMP        done7
-
-narrow6:
-	CMPQ         DI, $0x01
-	JNE          wider10
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z1
-	VXORPD       Z2, Z2, Z2
-	ADDQ         $+8, BX
-	ADDQ         $+64, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done11
-
-loop12:
-	VBROADCASTSD 64(BX), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VADDPD       (SI), Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+64, SI
-	DECQ         DI
-	JNZ          loop12
-
-done11:
-	VMOVUPD    Z1, (CX)
-	VCVTTPD2DQ Z2, Y0
-	VMOVUPS    Y0, (DX)
-	ADDQ       $+64, CX
-	ADDQ       $+32, DX
-	JMP        done7
-
-wider10:
-	CMPQ         DI, $0x02
-	JNE          wider13
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z1
-	VXORPD       Z4, Z4, Z4
-	ADDQ         $+8, BX
-	ADDQ         $+128, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done14
-
-loop15:
-	VBROADCASTSD 64(BX), Z5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
-	VADDPD       Z6, Z0, Z0
-	VADDPD       (SI), Z5, Z6
-	VCMPPD       $0x1e, Z2, Z6, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z6, Z2, Z2
-	VADDPD       64(SI), Z5, Z5
-	VCMPPD       $0x1e, Z1, Z5, K1
-	VBLENDMPD    Z0, Z4, K1, Z4
-	VMAXPD       Z5, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+128, SI
-	DECQ         DI
-	JNZ          loop15
-
-done14:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z1, 64(CX)
-	VCVTTPD2DQ Z4, Y0
-	VMOVUPS    Y0, 32(DX)
-	ADDQ       $+128, CX
-	ADDQ       $+64, DX
-	JMP        done7
-
-wider13:
-	CMPQ         DI, $0x03
-	JNE          wider16
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VADDPD       128(SI), Z1, Z1
-	VXORPD       Z6, Z6, Z6
-	ADDQ         $+8, BX
-	ADDQ         $+192, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done17
-
-loop18:
-	VBROADCASTSD 64(BX), Z7
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
-	VADDPD       Z8, Z0, Z0
-	VADDPD       (SI), Z7, Z8
-	VCMPPD       $0x1e, Z2, Z8, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z8, Z2, Z2
-	VADDPD       64(SI), Z7, Z8
-	VCMPPD       $0x1e, Z4, Z8, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z8, Z4, Z4
-	VADDPD       128(SI), Z7, Z7
-	VCMPPD       $0x1e, Z1, Z7, K1
-	VBLENDMPD    Z0, Z6, K1, Z6
-	VMAXPD       Z7, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+192, SI
-	DECQ         DI
-	JNZ          loop18
-
-done17:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z1, 128(CX)
-	VCVTTPD2DQ Z6, Y0
-	VMOVUPS    Y0, 64(DX)
-	ADDQ       $+192, CX
-	ADDQ       $+96, DX
-	JMP        done7
-
-wider16:
-	CMPQ         DI, $0x04
-	JNE          wider19
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VADDPD       128(SI), Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VADDPD       192(SI), Z1, Z1
-	VXORPD       Z8, Z8, Z8
-	ADDQ         $+8, BX
-	ADDQ         $+256, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done20
-
-loop21:
-	VBROADCASTSD 64(BX), Z9
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
-	VADDPD       Z10, Z0, Z0
-	VADDPD       (SI), Z9, Z10
-	VCMPPD       $0x1e, Z2, Z10, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z10, Z2, Z2
-	VADDPD       64(SI), Z9, Z10
-	VCMPPD       $0x1e, Z4, Z10, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z10, Z4, Z4
-	VADDPD       128(SI), Z9, Z10
-	VCMPPD       $0x1e, Z6, Z10, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z10, Z6, Z6
-	VADDPD       192(SI), Z9, Z9
-	VCMPPD       $0x1e, Z1, Z9, K1
-	VBLENDMPD    Z0, Z8, K1, Z8
-	VMAXPD       Z9, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+256, SI
-	DECQ         DI
-	JNZ          loop21
-
-done20:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z1, 192(CX)
-	VCVTTPD2DQ Z8, Y0
-	VMOVUPS    Y0, 96(DX)
-	ADDQ       $+256, CX
-	ADDQ       $+128, DX
-	JMP        done7
-
-wider19:
-	CMPQ         DI, $0x05
-	JNE          wider22
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VADDPD       128(SI), Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VADDPD       192(SI), Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VADDPD       256(SI), Z1, Z1
-	VXORPD       Z10, Z10, Z10
-	ADDQ         $+8, BX
-	ADDQ         $+320, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done23
-
-loop24:
-	VBROADCASTSD 64(BX), Z11
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
-	VADDPD       Z12, Z0, Z0
-	VADDPD       (SI), Z11, Z12
-	VCMPPD       $0x1e, Z2, Z12, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z12, Z2, Z2
-	VADDPD       64(SI), Z11, Z12
-	VCMPPD       $0x1e, Z4, Z12, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z12, Z4, Z4
-	VADDPD       128(SI), Z11, Z12
-	VCMPPD       $0x1e, Z6, Z12, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z12, Z6, Z6
-	VADDPD       192(SI), Z11, Z12
-	VCMPPD       $0x1e, Z8, Z12, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z12, Z8, Z8
-	VADDPD       256(SI), Z11, Z11
-	VCMPPD       $0x1e, Z1, Z11, K1
-	VBLENDMPD    Z0, Z10, K1, Z10
-	VMAXPD       Z11, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+320, SI
-	DECQ         DI
-	JNZ          loop24
-
-done23:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z1, 256(CX)
-	VCVTTPD2DQ Z10, Y0
-	VMOVUPS    Y0, 128(DX)
-	ADDQ       $+320, CX
-	ADDQ       $+160, DX
-	JMP        done7
-
-wider22:
-	CMPQ         DI, $0x06
-	JNE          wider25
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VADDPD       128(SI), Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VADDPD       192(SI), Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VADDPD       256(SI), Z1, Z10
-	VXORPD       Z11, Z11, Z11
-	VADDPD       320(SI), Z1, Z1
-	VXORPD       Z12, Z12, Z12
-	ADDQ         $+8, BX
-	ADDQ         $+384, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done26
-
-loop27:
-	VBROADCASTSD 64(BX), Z13
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
-	VADDPD       Z14, Z0, Z0
-	VADDPD       (SI), Z13, Z14
-	VCMPPD       $0x1e, Z2, Z14, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z14, Z2, Z2
-	VADDPD       64(SI), Z13, Z14
-	VCMPPD       $0x1e, Z4, Z14, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z14, Z4, Z4
-	VADDPD       128(SI), Z13, Z14
-	VCMPPD       $0x1e, Z6, Z14, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z14, Z6, Z6
-	VADDPD       192(SI), Z13, Z14
-	VCMPPD       $0x1e, Z8, Z14, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z14, Z8, Z8
-	VADDPD       256(SI), Z13, Z14
-	VCMPPD       $0x1e, Z10, Z14, K1
-	VBLENDMPD    Z0, Z11, K1, Z11
-	VMAXPD       Z14, Z10, Z10
-	VADDPD       320(SI), Z13, Z13
-	VCMPPD       $0x1e, Z1, Z13, K1
-	VBLENDMPD    Z0, Z12, K1, Z12
-	VMAXPD       Z13, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+384, SI
-	DECQ         DI
-	JNZ          loop27
+	JLT          vector30
 
 done26:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z10, 256(CX)
-	VCVTTPD2DQ Z11, Y0
-	VMOVUPS    Y0, 128(DX)
-	VMOVUPD    Z1, 320(CX)
-	VCVTTPD2DQ Z12, Y0
-	VMOVUPS    Y0, 160(DX)
-	ADDQ       $+384, CX
-	ADDQ       $+192, DX
-	JMP        done7
+	MOVQ 16(SP), CX
+	ADDQ CX, 336(SP)
+	ADDQ CX, 344(SP)
+	MOVQ 368(SP), CX
+	ADDQ CX, 352(SP)
+	ADDQ $+64, 328(SP)
+	MOVQ 408(SP), CX
+	CMPQ 328(SP), CX
+	JLT  group24
+	MOVQ 392(SP), CX
+	ADDQ CX, 376(SP)
+	MOVQ 400(SP), CX
+	ADDQ CX, 384(SP)
+	DECQ 416(SP)
+	JNZ  loop23
 
-wider25:
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(BX), Z1
-	VADDPD       (SI), Z1, Z2
-	VXORPD       Z3, Z3, Z3
-	VADDPD       64(SI), Z1, Z4
-	VXORPD       Z5, Z5, Z5
-	VADDPD       128(SI), Z1, Z6
-	VXORPD       Z7, Z7, Z7
-	VADDPD       192(SI), Z1, Z8
-	VXORPD       Z9, Z9, Z9
-	VADDPD       256(SI), Z1, Z10
-	VXORPD       Z11, Z11, Z11
-	VADDPD       320(SI), Z1, Z12
-	VXORPD       Z13, Z13, Z13
-	VADDPD       384(SI), Z1, Z1
-	VXORPD       Z14, Z14, Z14
-	ADDQ         $+8, BX
-	ADDQ         $+448, SI
-	MOVQ         8(AX), DI
-	DECQ         DI
-	JZ           done28
-
-loop29:
-	VBROADCASTSD 64(BX), Z15
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
-	VADDPD       Z16, Z0, Z0
-	VADDPD       (SI), Z15, Z16
-	VCMPPD       $0x1e, Z2, Z16, K1
-	VBLENDMPD    Z0, Z3, K1, Z3
-	VMAXPD       Z16, Z2, Z2
-	VADDPD       64(SI), Z15, Z16
-	VCMPPD       $0x1e, Z4, Z16, K1
-	VBLENDMPD    Z0, Z5, K1, Z5
-	VMAXPD       Z16, Z4, Z4
-	VADDPD       128(SI), Z15, Z16
-	VCMPPD       $0x1e, Z6, Z16, K1
-	VBLENDMPD    Z0, Z7, K1, Z7
-	VMAXPD       Z16, Z6, Z6
-	VADDPD       192(SI), Z15, Z16
-	VCMPPD       $0x1e, Z8, Z16, K1
-	VBLENDMPD    Z0, Z9, K1, Z9
-	VMAXPD       Z16, Z8, Z8
-	VADDPD       256(SI), Z15, Z16
-	VCMPPD       $0x1e, Z10, Z16, K1
-	VBLENDMPD    Z0, Z11, K1, Z11
-	VMAXPD       Z16, Z10, Z10
-	VADDPD       320(SI), Z15, Z16
-	VCMPPD       $0x1e, Z12, Z16, K1
-	VBLENDMPD    Z0, Z13, K1, Z13
-	VMAXPD       Z16, Z12, Z12
-	VADDPD       384(SI), Z15, Z15
-	VCMPPD       $0x1e, Z1, Z15, K1
-	VBLENDMPD    Z0, Z14, K1, Z14
-	VMAXPD       Z15, Z1, Z1
-	ADDQ         $+8, BX
-	ADDQ         $+448, SI
-	DECQ         DI
-	JNZ          loop29
-
-done28:
-	VMOVUPD    Z2, (CX)
-	VCVTTPD2DQ Z3, Y0
-	VMOVUPS    Y0, (DX)
-	VMOVUPD    Z4, 64(CX)
-	VCVTTPD2DQ Z5, Y0
-	VMOVUPS    Y0, 32(DX)
-	VMOVUPD    Z6, 128(CX)
-	VCVTTPD2DQ Z7, Y0
-	VMOVUPS    Y0, 64(DX)
-	VMOVUPD    Z8, 192(CX)
-	VCVTTPD2DQ Z9, Y0
-	VMOVUPS    Y0, 96(DX)
-	VMOVUPD    Z10, 256(CX)
-	VCVTTPD2DQ Z11, Y0
-	VMOVUPS    Y0, 128(DX)
-	VMOVUPD    Z12, 320(CX)
-	VCVTTPD2DQ Z13, Y0
-	VMOVUPS    Y0, 160(DX)
-	VMOVUPD    Z1, 384(CX)
-	VCVTTPD2DQ Z14, Y0
-	VMOVUPS    Y0, 192(DX)
-	ADDQ       $+448, CX
-	ADDQ       $+224, DX
-
-done7:
-	MOVQ    16(AX), CX
-	SHLQ    $0x05, CX
-	ADDQ    CX, 72(SP)
-	MOVQ    16(SP), CX
-	ADDQ    CX, 48(SP)
-	ADDQ    CX, 56(SP)
-	MOVQ    80(SP), CX
-	ADDQ    CX, 64(SP)
-	ADDQ    $+64, 40(SP)
-	DECQ    128(SP)
-	JNZ     loop2
-	MOVQ    104(SP), CX
-	ADDQ    CX, 88(SP)
-	MOVQ    112(SP), CX
-	ADDQ    CX, 96(SP)
-	DECQ    120(SP)
-	JNZ     loop1
+done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
 // func viterbiSparseRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $136-8
+TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $424-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -9071,12 +22477,14 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $136-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    488(AX), CX
+	MOVQ    496(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
-	MOVQ    216(AX), CX
+	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    96(AX), $0x02
+	JNE     larger2
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -9087,11 +22495,11 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 64(SP)
 	XORL    CX, CX
 	MOVQ    CX, 72(SP)
-	MOVQ    208(AX), CX
+	MOVQ    216(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 80(SP)
 	MOVQ    80(SP), CX
-	IMULQ   128(AX), CX
+	IMULQ   136(AX), CX
 	MOVQ    24(SP), DX
 	MOVQ    DX, 104(SP)
 	MOVQ    CX, 112(SP)
@@ -9099,56 +22507,57 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $136-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	MOVQ    120(AX), CX
+	MOVQ    136(AX), CX
+	SHLQ    $0x06, CX
 	MOVQ    CX, 120(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 128(SP)
 
-loop1:
+loop3:
 	MOVQ 88(SP), CX
 	MOVQ CX, 56(SP)
 	MOVQ 96(SP), CX
 	MOVQ CX, 64(SP)
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
-	MOVQ 128(AX), CX
-	MOVQ CX, 128(SP)
 
-loop2:
+group4:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector3:
+vector5:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector3
+	JLT          vector5
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         272(AX), CX
+	MOVQ         280(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         248(AX), CX
+	MOVQ         256(AX), CX
 	ADDQ         48(SP), CX
-	MOVQ         160(AX), DX
+	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
-	MOVQ         368(AX), BX
+	MOVQ         376(AX), BX
 	ADDQ         56(SP), BX
 	XORL         SI, SI
 
-vector4:
+vector6:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -9156,14 +22565,438 @@ vector4:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector4
-	MOVQ    496(AX), DX
+	JLT     vector6
+	MOVQ    504(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector5:
+vector7:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD       128(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    192(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector7
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 72(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 48(SP)
+	ADDQ         CX, 56(SP)
+	MOVQ         80(SP), CX
+	ADDQ         CX, 64(SP)
+	ADDQ         $+64, 40(SP)
+	MOVQ         120(SP), CX
+	CMPQ         40(SP), CX
+	JLT          group4
+	MOVQ         104(SP), CX
+	ADDQ         CX, 88(SP)
+	MOVQ         112(SP), CX
+	ADDQ         CX, 96(SP)
+	DECQ         128(SP)
+	JNZ          loop3
+	JMP          done1
+
+larger2:
+	CMPQ  96(AX), $0x03
+	JNE   larger8
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
+	XORL  CX, CX
+	MOVQ  CX, 168(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 176(SP)
+	MOVQ  176(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 200(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 224(SP)
+
+loop9:
+	MOVQ 184(SP), CX
+	MOVQ CX, 152(SP)
+	MOVQ 192(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 136(SP)
+	MOVQ $+0, 144(SP)
+
+group10:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	XORL         BX, BX
+
+vector11:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector11
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
+	ADDQ         136(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), CX
+	ADDQ         144(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         160(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         152(SP), BX
+	XORL         SI, SI
+
+vector12:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector12
+	MOVQ    504(AX), DX
+	ADDQ    168(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector13:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       128(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    192(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD       256(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    320(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector13
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 168(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 144(SP)
+	ADDQ         CX, 152(SP)
+	MOVQ         176(SP), CX
+	ADDQ         CX, 160(SP)
+	ADDQ         $+64, 136(SP)
+	MOVQ         216(SP), CX
+	CMPQ         136(SP), CX
+	JLT          group10
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	MOVQ         208(SP), CX
+	ADDQ         CX, 192(SP)
+	DECQ         224(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  96(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	MOVQ  272(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 296(SP)
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop15:
+	MOVQ 280(SP), CX
+	MOVQ CX, 248(SP)
+	MOVQ 288(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 232(SP)
+	MOVQ $+0, 240(SP)
+
+group16:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	XORL         BX, BX
+
+vector17:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector17
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
+	ADDQ         232(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), CX
+	ADDQ         240(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         256(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         248(SP), BX
+	XORL         SI, SI
+
+vector18:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector18
+	MOVQ    504(AX), DX
+	ADDQ    264(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector19:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       128(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    192(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       256(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    320(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD       384(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    448(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector19
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 264(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 240(SP)
+	ADDQ         CX, 248(SP)
+	MOVQ         272(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         $+64, 232(SP)
+	MOVQ         312(SP), CX
+	CMPQ         232(SP), CX
+	JLT          group16
+	MOVQ         296(SP), CX
+	ADDQ         CX, 280(SP)
+	MOVQ         304(SP), CX
+	ADDQ         CX, 288(SP)
+	DECQ         320(SP)
+	JNZ          loop15
+	JMP          done1
+
+larger14:
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	XORL  CX, CX
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 360(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  368(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 392(SP)
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 408(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 416(SP)
+
+loop20:
+	MOVQ 376(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ 384(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 328(SP)
+	MOVQ $+0, 336(SP)
+
+group21:
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	XORL         BX, BX
+
+vector22:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector22
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         280(AX), CX
+	ADDQ         328(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         256(AX), CX
+	ADDQ         336(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         352(SP), DX
+	MOVQ         376(AX), BX
+	ADDQ         344(SP), BX
+	XORL         SI, SI
+
+vector23:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector23
+	MOVQ    504(AX), DX
+	ADDQ    360(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector24:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -9174,7 +23007,7 @@ vector5:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term6:
+term25:
 	MOVLQSX    (R8)(SI*4), R11
 	VMOVUPD    64(BX)(R11*8), Z2
 	VADDPD     (R10), Z2, Z2
@@ -9184,32 +23017,35 @@ term6:
 	ADDQ       $+128, R10
 	INCQ       SI
 	CMPQ       SI, DI
-	JLT        term6
+	JLT        term25
 	VMOVUPD    Z0, (CX)(R9*1)
 	VCVTTPD2DQ Z1, Y0
 	VMOVUPS    Y0, (DX)
 	ADDQ       $+32, DX
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector5
+	JLT        vector24
 	MOVQ       16(AX), CX
 	SHLQ       $0x05, CX
-	ADDQ       CX, 72(SP)
+	ADDQ       CX, 360(SP)
 	MOVQ       16(SP), CX
-	ADDQ       CX, 48(SP)
-	ADDQ       CX, 56(SP)
-	MOVQ       80(SP), CX
-	ADDQ       CX, 64(SP)
-	ADDQ       $+64, 40(SP)
-	DECQ       128(SP)
-	JNZ        loop2
-	MOVQ       104(SP), CX
-	ADDQ       CX, 88(SP)
-	MOVQ       112(SP), CX
-	ADDQ       CX, 96(SP)
-	DECQ       120(SP)
-	JNZ        loop1
-	LDMXCSR    (SP)
+	ADDQ       CX, 336(SP)
+	ADDQ       CX, 344(SP)
+	MOVQ       368(SP), CX
+	ADDQ       CX, 352(SP)
+	ADDQ       $+64, 328(SP)
+	MOVQ       408(SP), CX
+	CMPQ       328(SP), CX
+	JLT        group21
+	MOVQ       392(SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       400(SP), CX
+	ADDQ       CX, 384(SP)
+	DECQ       416(SP)
+	JNZ        loop20
+
+done1:
+	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
@@ -9247,52 +23083,42 @@ done2:
 	MOVQ    m_Rows+24(FP), DI
 
 loop4:
-	VMOVUPD      (SI), Z1
-	VSUBPD       Z0, Z1, Z1
-	VBROADCASTSD xc089000000000000<>+0(SB), Z2
-	VMAXPD       Z2, Z1, Z1
-	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VRNDSCALEPD  $0x08, Z2, Z2
-	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD x3c7abc9e3b39803f<>+0(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Z3
-	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3e927e4fb7789f5d<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3f81111111111111<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3fa5555555555555<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3fc5555555555555<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3fe0000000000000<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
-	VSCALEFPD    Z2, Z3, Z1
-	VMOVUPD      Z1, (SI)
-	ADDQ         DX, SI
-	DECQ         DI
-	JNZ          loop4
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	DECQ         BX
-	JNZ          loop1
-	LDMXCSR      (SP)
+	VMOVUPD          (SI), Z1
+	VSUBPD           Z0, Z1, Z1
+	VBROADCASTSD     xc089000000000000<>+0(SB), Z2
+	VMAXPD           Z2, Z1, Z1
+	VBROADCASTSD     x3ff71547652b82fe<>+0(SB), Z2
+	VMULPD           Z2, Z1, Z2
+	VRNDSCALEPD      $0x08, Z2, Z2
+	VBROADCASTSD     x3fe62e42fefa39ef<>+0(SB), Z3
+	VFNMADD231PD     Z3, Z2, Z1
+	VBROADCASTSD     x3c7abc9e3b39803f<>+0(SB), Z3
+	VFNMADD231PD     Z3, Z2, Z1
+	VMULPD           Z1, Z1, Z3
+	VBROADCASTSD     x3e21eed8eff8d898<>+0(SB), Z4
+	VBROADCASTSD     x3e5ae64567f544e4<>+0(SB), Z5
+	VFMADD213PD.BCST x3e927e4fb7789f5d<>+0(SB), Z3, Z4
+	VFMADD213PD.BCST x3ec71de3a556c734<>+0(SB), Z3, Z5
+	VFMADD213PD.BCST x3efa01a01a01a01a<>+0(SB), Z3, Z4
+	VFMADD213PD.BCST x3f2a01a01a01a01a<>+0(SB), Z3, Z5
+	VFMADD213PD.BCST x3f56c16c16c16c17<>+0(SB), Z3, Z4
+	VFMADD213PD.BCST x3f81111111111111<>+0(SB), Z3, Z5
+	VFMADD213PD.BCST x3fa5555555555555<>+0(SB), Z3, Z4
+	VFMADD213PD.BCST x3fc5555555555555<>+0(SB), Z3, Z5
+	VFMADD213PD.BCST x3fe0000000000000<>+0(SB), Z3, Z4
+	VFMADD213PD.BCST x3ff0000000000000<>+0(SB), Z3, Z5
+	VFMADD213PD.BCST x3ff0000000000000<>+0(SB), Z3, Z4
+	VFMADD231PD      Z1, Z5, Z4
+	VSCALEFPD        Z2, Z4, Z1
+	VMOVUPD          Z1, (SI)
+	ADDQ             DX, SI
+	DECQ             DI
+	JNZ              loop4
+	ADDQ             $+64, AX
+	ADDQ             $+64, CX
+	DECQ             BX
+	JNZ              loop1
+	LDMXCSR          (SP)
 	VZEROUPPER
 	RET
 
@@ -9305,49 +23131,39 @@ TEXT ·expSplitAVX512(SB), NOSPLIT, $0-48
 	SHRQ $0x03, DX
 
 loop1:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z1
-	VMULPD       Z1, Z0, Z1
-	VRNDSCALEPD  $0x08, Z1, Z1
-	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z2
-	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD x3c7abc9e3b39803f<>+0(SB), Z2
-	VFNMADD231PD Z2, Z1, Z0
-	VMOVUPD      Z1, (CX)
-	VBROADCASTSD xbff0000000000000<>+0(SB), Z1
-	VMAXPD       Z1, Z0, Z0
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
-	VMINPD       Z1, Z0, Z0
-	VBROADCASTSD x3e21eed8eff8d898<>+0(SB), Z1
-	VBROADCASTSD x3e5ae64567f544e4<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3e927e4fb7789f5d<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3f81111111111111<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3fa5555555555555<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3fc5555555555555<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3fe0000000000000<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VFMADD213PD  Z2, Z0, Z1
-	VMOVUPD      Z1, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	DECQ         DX
-	JNZ          loop1
+	VMOVUPD          (CX), Z0
+	VBROADCASTSD     x3ff71547652b82fe<>+0(SB), Z1
+	VMULPD           Z1, Z0, Z1
+	VRNDSCALEPD      $0x08, Z1, Z1
+	VBROADCASTSD     x3fe62e42fefa39ef<>+0(SB), Z2
+	VFNMADD231PD     Z2, Z1, Z0
+	VBROADCASTSD     x3c7abc9e3b39803f<>+0(SB), Z2
+	VFNMADD231PD     Z2, Z1, Z0
+	VMOVUPD          Z1, (CX)
+	VBROADCASTSD     xbff0000000000000<>+0(SB), Z1
+	VMAXPD           Z1, Z0, Z0
+	VBROADCASTSD     x3ff0000000000000<>+0(SB), Z1
+	VMINPD           Z1, Z0, Z0
+	VMULPD           Z0, Z0, Z1
+	VBROADCASTSD     x3e21eed8eff8d898<>+0(SB), Z2
+	VBROADCASTSD     x3e5ae64567f544e4<>+0(SB), Z3
+	VFMADD213PD.BCST x3e927e4fb7789f5d<>+0(SB), Z1, Z2
+	VFMADD213PD.BCST x3ec71de3a556c734<>+0(SB), Z1, Z3
+	VFMADD213PD.BCST x3efa01a01a01a01a<>+0(SB), Z1, Z2
+	VFMADD213PD.BCST x3f2a01a01a01a01a<>+0(SB), Z1, Z3
+	VFMADD213PD.BCST x3f56c16c16c16c17<>+0(SB), Z1, Z2
+	VFMADD213PD.BCST x3f81111111111111<>+0(SB), Z1, Z3
+	VFMADD213PD.BCST x3fa5555555555555<>+0(SB), Z1, Z2
+	VFMADD213PD.BCST x3fc5555555555555<>+0(SB), Z1, Z3
+	VFMADD213PD.BCST x3fe0000000000000<>+0(SB), Z1, Z2
+	VFMADD213PD.BCST x3ff0000000000000<>+0(SB), Z1, Z3
+	VFMADD213PD.BCST x3ff0000000000000<>+0(SB), Z1, Z2
+	VFMADD231PD      Z0, Z3, Z2
+	VMOVUPD          Z2, (AX)
+	ADDQ             $+64, AX
+	ADDQ             $+64, CX
+	DECQ             DX
+	JNZ              loop1
 	VZEROUPPER
 	RET
 
@@ -9359,57 +23175,49 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-24
 	SHRQ $0x03, CX
 
 loop1:
-	VMOVUPD      (AX), Z0
-	VGETMANTPD   $0x00, Z0, Z1
-	VGETEXPPD    Z0, Z2
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD x3ff6a09e667f3bcd<>+0(SB), Z4
-	VCMPPD       $0x1e, Z4, Z1, K1
-	VBLENDMPD    Z3, Z2, K1, Z2
-	VBROADCASTSD x3fe0000000000000<>+0(SB), Z3
-	VMULPD       Z3, Z1, Z3
-	VBROADCASTSD x3ff6a09e667f3bcd<>+0(SB), Z4
-	VCMPPD       $0x1e, Z4, Z1, K1
-	VBLENDMPD    Z3, Z1, K1, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	VSUBPD       Z3, Z1, Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z1, Z1
-	VDIVPD       Z1, Z3, Z1
-	VMULPD       Z1, Z1, Z3
-	VBROADCASTSD x3fb8618618618618<>+0(SB), Z4
-	VBROADCASTSD x3fbaf286bca1af28<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fbe1e1e1e1e1e1e<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fc1111111111111<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fc3b13b13b13b14<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fcc71c71c71c71c<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fd2492492492492<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fd999999999999a<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x3fe5555555555555<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD x4000000000000000<>+0(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VMULPD       Z4, Z1, Z1
-	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z3
-	VFMADD231PD  Z3, Z2, Z1
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z2
-	VBROADCASTSD x0010000000000000<>+0(SB), Z3
-	VCMPPD       $0x1e, Z0, Z3, K1
-	VBLENDMPD    Z2, Z1, K1, Z1
-	VMOVUPD      Z1, (AX)
-	ADDQ         $+64, AX
-	DECQ         CX
-	JNZ          loop1
+	VMOVUPD          (AX), Z0
+	VGETMANTPD       $0x00, Z0, Z1
+	VGETEXPPD        Z0, Z2
+	VBROADCASTSD     x3ff0000000000000<>+0(SB), Z3
+	VADDPD           Z3, Z2, Z3
+	VBROADCASTSD     x3ff6a09e667f3bcd<>+0(SB), Z4
+	VCMPPD           $0x1e, Z4, Z1, K1
+	VBLENDMPD        Z3, Z2, K1, Z2
+	VBROADCASTSD     x3fe0000000000000<>+0(SB), Z3
+	VMULPD           Z3, Z1, Z3
+	VBROADCASTSD     x3ff6a09e667f3bcd<>+0(SB), Z4
+	VCMPPD           $0x1e, Z4, Z1, K1
+	VBLENDMPD        Z3, Z1, K1, Z1
+	VBROADCASTSD     x3ff0000000000000<>+0(SB), Z3
+	VSUBPD           Z3, Z1, Z3
+	VBROADCASTSD     x3ff0000000000000<>+0(SB), Z4
+	VADDPD           Z4, Z1, Z1
+	VDIVPD           Z1, Z3, Z1
+	VMULPD           Z1, Z1, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     x3fb8618618618618<>+0(SB), Z5
+	VBROADCASTSD     x3fbaf286bca1af28<>+0(SB), Z6
+	VFMADD213PD.BCST x3fbe1e1e1e1e1e1e<>+0(SB), Z4, Z5
+	VFMADD213PD.BCST x3fc1111111111111<>+0(SB), Z4, Z6
+	VFMADD213PD.BCST x3fc3b13b13b13b14<>+0(SB), Z4, Z5
+	VFMADD213PD.BCST x3fc745d1745d1746<>+0(SB), Z4, Z6
+	VFMADD213PD.BCST x3fcc71c71c71c71c<>+0(SB), Z4, Z5
+	VFMADD213PD.BCST x3fd2492492492492<>+0(SB), Z4, Z6
+	VFMADD213PD.BCST x3fd999999999999a<>+0(SB), Z4, Z5
+	VFMADD213PD.BCST x3fe5555555555555<>+0(SB), Z4, Z6
+	VFMADD213PD.BCST x4000000000000000<>+0(SB), Z4, Z5
+	VFMADD231PD      Z3, Z6, Z5
+	VMULPD           Z5, Z1, Z1
+	VBROADCASTSD     x3fe62e42fefa39ef<>+0(SB), Z3
+	VFMADD231PD      Z3, Z2, Z1
+	VBROADCASTSD     xfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD     x0010000000000000<>+0(SB), Z3
+	VCMPPD           $0x1e, Z0, Z3, K1
+	VBLENDMPD        Z2, Z1, K1, Z1
+	VMOVUPD          Z1, (AX)
+	ADDQ             $+64, AX
+	DECQ             CX
+	JNZ              loop1
 	VZEROUPPER
 	RET
 
@@ -10441,5 +24249,353 @@ done3:
 	ADDQ $+32, CX
 	DECQ BX
 	JNZ  loop1
+	VZEROUPPER
+	RET
+
+// func rampAVX2(cells []int32, starts []int32, from []int32, to []int32, idle int32)
+// Requires: AVX, AVX2
+TEXT ·rampAVX2(SB), NOSPLIT, $16-100
+	MOVQ         starts_len+32(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         cells_len+8(FP), CX
+	SHLQ         $0x02, CX
+	ADDQ         cells_base+0(FP), CX
+	MOVQ         CX, (SP)
+	VPCMPEQD     Y0, Y0, Y0
+	MOVL         idle+96(FP), CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	XORL         CX, CX
+	MOVQ         starts_len+32(FP), DX
+	SHRQ         $0x03, DX
+	MOVQ         DX, 8(SP)
+
+loop1:
+	MOVQ    cells_base+0(FP), DX
+	ADDQ    CX, DX
+	MOVQ    starts_base+24(FP), BX
+	ADDQ    CX, BX
+	VMOVDQU (BX), Y2
+	MOVQ    from_base+48(FP), BX
+	ADDQ    CX, BX
+	VMOVDQU (BX), Y3
+	MOVQ    to_base+72(FP), BX
+	ADDQ    CX, BX
+	VMOVDQU (BX), Y4
+	VPXOR   Y5, Y5, Y5
+
+step2:
+	VPCMPGTD  Y5, Y3, Y6
+	VPCMPGTD  Y5, Y4, Y7
+	VPANDN    Y7, Y6, Y7
+	VPADDD    Y5, Y2, Y6
+	VPBLENDVB Y7, Y6, Y1, Y6
+	VMOVDQU   Y6, (DX)
+	VPSUBD    Y0, Y5, Y5
+	ADDQ      AX, DX
+	CMPQ      DX, (SP)
+	JCS       step2
+	ADDQ      $+32, CX
+	DECQ      8(SP)
+	JNZ       loop1
+	VZEROUPPER
+	RET
+
+// func interleaveAVX2(cells []int32, runs []int32, starts []int32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·interleaveAVX2(SB), NOSPLIT, $16-72
+	MOVQ     starts_len+56(FP), AX
+	SHLQ     $0x02, AX
+	MOVQ     cells_len+8(FP), CX
+	SHLQ     $0x02, CX
+	ADDQ     cells_base+0(FP), CX
+	MOVQ     CX, (SP)
+	VPCMPEQD Y0, Y0, Y0
+	XORL     CX, CX
+	MOVQ     starts_len+56(FP), DX
+	SHRQ     $0x03, DX
+	MOVQ     DX, 8(SP)
+
+loop1:
+	MOVQ    cells_base+0(FP), DX
+	ADDQ    CX, DX
+	MOVQ    runs_base+24(FP), BX
+	MOVQ    starts_base+48(FP), SI
+	ADDQ    CX, SI
+	MOVLQSX (SI), DI
+	MOVLQSX 4(SI), R8
+	MOVLQSX 8(SI), R9
+	MOVLQSX 12(SI), R10
+	MOVLQSX 16(SI), R11
+	MOVLQSX 20(SI), R12
+	MOVLQSX 24(SI), R13
+	MOVLQSX 28(SI), SI
+
+square2:
+	VMOVDQU     (BX)(DI*4), Y1
+	PREFETCHT0  256(BX)(DI*4)
+	VPSUBD      Y0, Y1, Y1
+	VMOVDQU     (BX)(R8*4), Y2
+	PREFETCHT0  256(BX)(R8*4)
+	VPSUBD      Y0, Y2, Y2
+	VMOVDQU     (BX)(R9*4), Y3
+	PREFETCHT0  256(BX)(R9*4)
+	VPSUBD      Y0, Y3, Y3
+	VMOVDQU     (BX)(R10*4), Y4
+	PREFETCHT0  256(BX)(R10*4)
+	VPSUBD      Y0, Y4, Y4
+	VMOVDQU     (BX)(R11*4), Y5
+	PREFETCHT0  256(BX)(R11*4)
+	VPSUBD      Y0, Y5, Y5
+	VMOVDQU     (BX)(R12*4), Y6
+	PREFETCHT0  256(BX)(R12*4)
+	VPSUBD      Y0, Y6, Y6
+	VMOVDQU     (BX)(R13*4), Y7
+	PREFETCHT0  256(BX)(R13*4)
+	VPSUBD      Y0, Y7, Y7
+	VMOVDQU     (BX)(SI*4), Y8
+	PREFETCHT0  256(BX)(SI*4)
+	VPSUBD      Y0, Y8, Y8
+	VPUNPCKLDQ  Y2, Y1, Y9
+	VPUNPCKHDQ  Y2, Y1, Y1
+	VPUNPCKLDQ  Y4, Y3, Y2
+	VPUNPCKHDQ  Y4, Y3, Y3
+	VPUNPCKLDQ  Y6, Y5, Y4
+	VPUNPCKHDQ  Y6, Y5, Y5
+	VPUNPCKLDQ  Y8, Y7, Y6
+	VPUNPCKHDQ  Y8, Y7, Y7
+	VPUNPCKLQDQ Y2, Y9, Y8
+	VPUNPCKHQDQ Y2, Y9, Y2
+	VPUNPCKLQDQ Y3, Y1, Y9
+	VPUNPCKHQDQ Y3, Y1, Y1
+	VPUNPCKLQDQ Y6, Y4, Y3
+	VPUNPCKHQDQ Y6, Y4, Y4
+	VPUNPCKLQDQ Y7, Y5, Y6
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERM2I128  $0x20, Y3, Y8, Y7
+	VPERM2I128  $0x31, Y3, Y8, Y3
+	VPERM2I128  $0x20, Y4, Y2, Y8
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPERM2I128  $0x20, Y6, Y9, Y4
+	VPERM2I128  $0x31, Y6, Y9, Y6
+	VPERM2I128  $0x20, Y5, Y1, Y9
+	VPERM2I128  $0x31, Y5, Y1, Y1
+	VMOVDQU     Y7, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y8, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y4, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y9, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y3, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y2, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y6, (DX)
+	ADDQ        AX, DX
+	VMOVDQU     Y1, (DX)
+	ADDQ        AX, DX
+	ADDQ        $+32, BX
+	CMPQ        DX, (SP)
+	JCS         square2
+	ADDQ        $+32, CX
+	DECQ        8(SP)
+	JNZ         loop1
+	VZEROUPPER
+	RET
+
+// func deinterleaveAVX2(cells []int32, runs []int32, starts []int32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·deinterleaveAVX2(SB), NOSPLIT, $16-72
+	MOVQ     starts_len+56(FP), AX
+	SHLQ     $0x02, AX
+	MOVQ     cells_len+8(FP), CX
+	SHLQ     $0x02, CX
+	ADDQ     cells_base+0(FP), CX
+	MOVQ     CX, (SP)
+	VPCMPEQD Y0, Y0, Y0
+	XORL     CX, CX
+	MOVQ     starts_len+56(FP), DX
+	SHRQ     $0x03, DX
+	MOVQ     DX, 8(SP)
+
+loop1:
+	MOVQ    cells_base+0(FP), DX
+	ADDQ    CX, DX
+	MOVQ    runs_base+24(FP), BX
+	MOVQ    starts_base+48(FP), SI
+	ADDQ    CX, SI
+	MOVLQSX (SI), DI
+	MOVLQSX 4(SI), R8
+	MOVLQSX 8(SI), R9
+	MOVLQSX 12(SI), R10
+	MOVLQSX 16(SI), R11
+	MOVLQSX 20(SI), R12
+	MOVLQSX 24(SI), R13
+	MOVLQSX 28(SI), SI
+
+square2:
+	VMOVDQU     (DX), Y0
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y1
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y2
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y3
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y4
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y5
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y6
+	ADDQ        AX, DX
+	VMOVDQU     (DX), Y7
+	ADDQ        AX, DX
+	VPUNPCKLDQ  Y1, Y0, Y8
+	VPUNPCKHDQ  Y1, Y0, Y0
+	VPUNPCKLDQ  Y3, Y2, Y1
+	VPUNPCKHDQ  Y3, Y2, Y2
+	VPUNPCKLDQ  Y5, Y4, Y3
+	VPUNPCKHDQ  Y5, Y4, Y4
+	VPUNPCKLDQ  Y7, Y6, Y5
+	VPUNPCKHDQ  Y7, Y6, Y6
+	VPUNPCKLQDQ Y1, Y8, Y7
+	VPUNPCKHQDQ Y1, Y8, Y1
+	VPUNPCKLQDQ Y2, Y0, Y8
+	VPUNPCKHQDQ Y2, Y0, Y0
+	VPUNPCKLQDQ Y5, Y3, Y2
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPUNPCKLQDQ Y6, Y4, Y5
+	VPUNPCKHQDQ Y6, Y4, Y4
+	VPERM2I128  $0x20, Y2, Y7, Y6
+	VPERM2I128  $0x31, Y2, Y7, Y2
+	VPERM2I128  $0x20, Y3, Y1, Y7
+	VPERM2I128  $0x31, Y3, Y1, Y1
+	VPERM2I128  $0x20, Y5, Y8, Y3
+	VPERM2I128  $0x31, Y5, Y8, Y5
+	VPERM2I128  $0x20, Y4, Y0, Y8
+	VPERM2I128  $0x31, Y4, Y0, Y0
+	VMOVDQU     Y6, (BX)(DI*4)
+	PREFETCHT0  -512(BX)(DI*4)
+	VMOVDQU     Y7, (BX)(R8*4)
+	PREFETCHT0  -512(BX)(R8*4)
+	VMOVDQU     Y3, (BX)(R9*4)
+	PREFETCHT0  -512(BX)(R9*4)
+	VMOVDQU     Y8, (BX)(R10*4)
+	PREFETCHT0  -512(BX)(R10*4)
+	VMOVDQU     Y2, (BX)(R11*4)
+	PREFETCHT0  -512(BX)(R11*4)
+	VMOVDQU     Y1, (BX)(R12*4)
+	PREFETCHT0  -512(BX)(R12*4)
+	VMOVDQU     Y5, (BX)(R13*4)
+	PREFETCHT0  -512(BX)(R13*4)
+	VMOVDQU     Y0, (BX)(SI*4)
+	PREFETCHT0  -512(BX)(SI*4)
+	ADDQ        $+32, BX
+	CMPQ        DX, (SP)
+	JCS         square2
+	ADDQ        $+32, CX
+	DECQ        8(SP)
+	JNZ         loop1
+	VZEROUPPER
+	RET
+
+// func traceAVX2(cells []int32, pointers []int32, lanes int, states int)
+// Requires: AVX
+TEXT ·traceAVX2(SB), NOSPLIT, $24-64
+	MOVQ  lanes+48(FP), AX
+	SHLQ  $0x02, AX
+	MOVQ  states+56(FP), CX
+	IMULQ AX, CX
+	MOVQ  cells_len+8(FP), DX
+	SHLQ  $0x02, DX
+	SUBQ  AX, DX
+	MOVQ  DX, (SP)
+	XORL  DX, DX
+	MOVQ  lanes+48(FP), BX
+	SHRQ  $0x03, BX
+	MOVQ  BX, 8(SP)
+
+loop1:
+	MOVQ  cells_base+0(FP), BX
+	ADDQ  DX, BX
+	MOVQ  DX, SI
+	ADDQ  (SP), SI
+	IMULQ states+56(FP), SI
+	ADDQ  pointers_base+24(FP), SI
+	MOVQ  BX, DI
+	MOVQ  DI, 16(SP)
+	ADDQ  (SP), BX
+	MOVL  (BX), DI
+	MOVL  4(BX), R8
+	MOVL  8(BX), R9
+	MOVL  12(BX), R10
+	MOVL  16(BX), R11
+	MOVL  20(BX), R12
+	MOVL  24(BX), R13
+	MOVL  28(BX), R14
+
+step2:
+	SUBQ AX, BX
+	SUBQ CX, SI
+	SHLQ $0x05, DI
+	MOVL (SI)(DI*1), DI
+	MOVL DI, (BX)
+	SHLQ $0x05, R8
+	MOVL 4(SI)(R8*1), R8
+	MOVL R8, 4(BX)
+	SHLQ $0x05, R9
+	MOVL 8(SI)(R9*1), R9
+	MOVL R9, 8(BX)
+	SHLQ $0x05, R10
+	MOVL 12(SI)(R10*1), R10
+	MOVL R10, 12(BX)
+	SHLQ $0x05, R11
+	MOVL 16(SI)(R11*1), R11
+	MOVL R11, 16(BX)
+	SHLQ $0x05, R12
+	MOVL 20(SI)(R12*1), R12
+	MOVL R12, 20(BX)
+	SHLQ $0x05, R13
+	MOVL 24(SI)(R13*1), R13
+	MOVL R13, 24(BX)
+	SHLQ $0x05, R14
+	MOVL 28(SI)(R14*1), R14
+	MOVL R14, 28(BX)
+	CMPQ BX, 16(SP)
+	JHI  step2
+	ADDQ $+32, DX
+	DECQ 8(SP)
+	JNZ  loop1
+	VZEROUPPER
+	RET
+
+// func prefetchAVX2(records []float64, stride int, starts []int32, ahead int, count int)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-72
+	MOVQ  stride+24(FP), AX
+	SHLQ  $0x03, AX
+	MOVQ  starts_base+32(FP), CX
+	MOVQ  count+64(FP), DX
+	IMULQ AX, DX
+	MOVQ  starts_len+40(FP), BX
+
+loop1:
+	MOVLQSX (CX), SI
+	ADDQ    ahead+56(FP), SI
+	IMULQ   AX, SI
+	ADDQ    records_base+0(FP), SI
+	MOVQ    SI, DI
+	ADDQ    DX, DI
+
+line2:
+	PREFETCHT1 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, DI
+	JCS        line2
+	ADDQ       $+4, CX
+	DECQ       BX
+	JNZ        loop1
 	VZEROUPPER
 	RET

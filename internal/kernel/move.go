@@ -51,18 +51,3 @@ func scatterAddGo(dst []float64, stride int, index []int32, src Matrix) {
 		}
 	}
 }
-
-// Trace follows the Pointers that Viterbi left in the Lanes layout. states has a value per step
-// and lane; Trace fills the given number of steps from the one after them.
-func Trace(states, pointers []int32, steps, groups, stateCount int) {
-	width := groups * Width
-	for step := steps - 1; step >= 0; step-- {
-		for g := range groups {
-			now, later := (*[Width]int32)(states[step*width+g*Width:]), (*[Width]int32)(states[(step+1)*width+g*Width:])
-			from := pointers[(step*groups+g)*stateCount*Width:]
-			for l := range Width {
-				now[l] = from[int(later[l])*Width+l]
-			}
-		}
-	}
-}

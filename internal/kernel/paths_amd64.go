@@ -31,6 +31,7 @@ var avx512 = path{
 	addRows: addRowsAVX512, moments: momentsAVX512, centre: centreAVX512, dots: dotsAVX512,
 	// Loads and stores bound these, so wider vectors gain nothing.
 	gather: gatherAVX2, scatter: scatterAVX2, scatterAdd: scatterAddAVX2,
+	ramp: rampAVX2, interleave: interleaveAVX2, deinterleave: deinterleaveAVX2, trace: traceAVX2, prefetch: prefetchAVX2,
 }
 
 var avx2 = path{
@@ -47,4 +48,5 @@ var avx2 = path{
 	affine: affineAVX2, gaussian: gaussianAVX2, fullGaussian: fullGaussianAVX2,
 	addRows: addRowsAVX2, moments: momentsAVX2, centre: centreAVX2, dots: dotsAVX2,
 	gather: gatherAVX2, scatter: scatterAVX2, scatterAdd: scatterAddAVX2,
+	ramp: rampAVX2, interleave: interleaveAVX2, deinterleave: deinterleaveAVX2, trace: traceAVX2, prefetch: prefetchAVX2,
 }

@@ -51,9 +51,13 @@ type Transitions struct {
 	// the offset need not be aligned, so that one term serves a whole diagonal.
 	offsets []int32
 	ends    []int32 // where the terms of each output vector end
+	band    int     // if not 0, every output vector has this many terms, and the loops are unrolled
 	// Cells gives each edge's place in Sweep.Counts: a vector (Lanes) or one value (Row).
 	Cells []int32
 }
+
+// widestBand is the most terms for which the generator unrolls the sparse loops.
+const widestBand = 4
 
 // Terms is the number of vector products in one sparse step.
 func (t *Transitions) Terms() int { return len(t.offsets) }
@@ -121,12 +125,20 @@ func Sparse(layout Layout, ring Semiring, states int, edges []Edge, reversed boo
 		reads[output] = append(reads[output], offset)
 	}
 	for v := range reads {
-		if len(reads[v]) == 0 {
-			reads[v] = []int32{0} // the loops run at least once
-		}
 		slices.Sort(reads[v]) // so that ties go to the lowest state
 		reads[v] = slices.Compact(reads[v])
+		t.band = max(t.band, len(reads[v]), 2)
+	}
+	if t.band > widestBand {
+		t.band = 0
+	}
+	firsts := make([]int, t.vectors)
+	for v := range reads {
+		firsts[v] = len(t.offsets)
 		t.offsets = append(t.offsets, reads[v]...)
+		for range max(t.band, 1) - len(reads[v]) { // terms of weight zero
+			t.offsets = append(t.offsets, 0)
+		}
 		t.ends = append(t.ends, int32(len(t.offsets)))
 	}
 
@@ -142,7 +154,7 @@ func Sparse(layout Layout, ring Semiring, states int, edges []Edge, reversed boo
 	for i, e := range edges {
 		output, lane, offset := locate(e)
 		k, _ := slices.BinarySearch(reads[output], offset)
-		k += int(t.ends[output]) - len(reads[output])
+		k += firsts[output]
 		t.Cells[i] = int32(k*Width + lane)
 		pair := t.weights[2*k*span+lane:]
 		if ring == Max {

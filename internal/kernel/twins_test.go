@@ -14,9 +14,10 @@ import (
 // sweep makes a sweep of a few steps over r.size states, with every slice as short as allowed.
 func (r *trial) sweep(layout Layout, ring Semiring, sparse bool) *Sweep {
 	var edges []Edge
+	band := []int32{2, 3, 4, 70, 70}[r.IntN(5)]
 	for from := range int32(r.size) {
 		for to := range int32(r.size) {
-			if from == to || r.IntN(3) == 0 {
+			if from == to || r.IntN(3) == 0 && (to-from)%band == to-from && (to > from || band > 4) {
 				edges = append(edges, Edge{from, to, float64(1+r.IntN(4)) / 8}) // few values, for ties
 			}
 		}
@@ -138,6 +139,23 @@ func TestBlockKernelsAgreeWithTwins(t *testing.T) {
 				}
 			}
 			Scatter(table, stride, index, m)
+		},
+		"ramp": func(r *trial) {
+			lane := func() []int32 { return r.integers(cols(r), func() int32 { return r.Int32N(90) - 10 }) }
+			Ramp(r.integers(r.size*cols(r), r.Int32), lane(), lane(), lane(), -1)
+		},
+		"interleave": func(r *trial) {
+			steps, starts := Pad(r.size), r.integers(cols(r), func() int32 { return r.Int32N(3) })
+			Interleave(r.integers(steps*cols(r), r.Int32), r.integers(steps+2, r.Int32), starts)
+			for l, place := range r.Perm(len(starts)) {
+				starts[l] = int32(place * steps)
+			}
+			Deinterleave(r.integers(steps*cols(r), r.Int32), r.integers(steps*cols(r), r.Int32), starts)
+			Prefetch(r.numbers(1, r.Float64), r.size, starts, -r.size, r.size)
+		},
+		"trace": func(r *trial) {
+			steps, state := 1+r.size%5, func() int32 { return r.Int32N(int32(r.size)) }
+			Trace(r.integers((steps+1)*cols(r), state), r.integers(steps*cols(r)*r.size, state), cols(r), r.size)
 		},
 		"scatter add": func(r *trial) { ScatterAdd(move(r, -1)) },
 	} {

@@ -100,7 +100,7 @@ func (t *tile) backward(legs []leg, use func(*Window)) {
 	t.setZero(&t.onward, kernel.Width, t.frame, 1)
 	for ; high > low; high -= span {
 		first := max(low, high-span)
-		w := t.look(first, high-first)
+		w := t.look(first, high-first, max(low-first, -span))
 		if t.layout == kernel.Row {
 			t.posterior.Resize(1, w.size*t.frame)
 		} else {
@@ -200,6 +200,7 @@ func (t *tile) lastStep(l, onward int, posterior []float64, gap int) {
 func (t *tile) write(w *Window, out []float64) {
 	n := t.chain.states
 	if t.layout == kernel.Lanes {
+		w.Prefetch(out, n)
 		kernel.Scatter(out[:w.rows*n], n, w.ownedRows(), t.posterior)
 		return
 	}

@@ -123,7 +123,7 @@ func (c *Chain) cyclesPerStep(layout kernel.Layout, a arithmetic) int {
 	product := n * vectors / 2
 	if layout == kernel.Row {
 		if 8*n*n > levelOneCache {
-			product *= 3
+			product *= 2
 		}
 		product = max(product, 4*n)
 	}

@@ -30,7 +30,7 @@ func (t *tile) forward(keep bool) bool {
 	s, span := &t.sweep, t.windowSteps()
 	event := t.nextEvent(0)
 	for first := 0; first < t.steps; first += span {
-		w := t.look(first, min(span, t.steps-first))
+		w := t.look(first, min(span, t.steps-first), span*min((t.steps-first-1)/span, 1))
 		scores, shifts := t.source.scores(t, w)
 		for step := first; step < first+w.size; {
 			s.Steps = min(event, first+w.size) - step
@@ -39,7 +39,7 @@ func (t *tile) forward(keep bool) bool {
 			if shifts != nil {
 				t.addShifts(shifts[(step-first)*w.width:], s.Steps)
 			}
-			if t.arithmetic == scaled && slices.Min(t.low[:s.Groups*kernel.Width]) < safePrediction {
+			if t.arithmetic == scaled && t.underflowed() {
 				return false
 			}
 			if step += s.Steps; step == event {
@@ -55,6 +55,10 @@ func (t *tile) forward(keep bool) bool {
 		t.lanes[l].logProb += t.masses[l]
 	}
 	return true
+}
+
+func (t *tile) underflowed() bool {
+	return slices.ContainsFunc(t.low[:t.sweep.Groups*kernel.Width], func(p float64) bool { return p < safePrediction })
 }
 
 // begin makes room, and loads each lane's first prediction.

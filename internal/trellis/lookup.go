@@ -2,6 +2,7 @@ package trellis
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gohmm/hmm/internal/kernel"
@@ -29,6 +30,9 @@ func NewTable(states int, records []float64) *Table {
 			return logs
 		}),
 		wide: sync.OnceValue(func() kernel.Wide {
+			if slices.Min(records) > 0x1p-100 {
+				return kernel.Wide{Mant: records} // near enough to 1 to serve as mantissas
+			}
 			w := newWide(len(records))
 			for i, p := range records {
 				w.Mant[i], w.Exp[i] = kernel.Split(p)
@@ -72,7 +76,12 @@ func (s *Lookup) scores(t *tile, w *Window) (scores kernel.Wide, _ []float64) {
 		scores.Exp = fetch(0, s.Table.logs(), math.Inf(-1))
 	case wide:
 		table := s.Table.wide()
-		scores = kernel.Wide{Mant: fetch(1, table.Mant, 1), Exp: fetch(0, table.Exp, math.Inf(-1))}
+		if scores.Mant = fetch(1, table.Mant, 1); table.Exp != nil {
+			scores.Exp = fetch(0, table.Exp, math.Inf(-1))
+		} else {
+			t.zeros = resize(t.zeros, len(scores.Mant))
+			scores.Exp = t.zeros
+		}
 	}
 	return scores, nil
 }

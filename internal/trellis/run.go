@@ -70,7 +70,9 @@ var errSlowToForget = errors.New("the margins are too short")
 
 // solve tries ever longer margins. In the end they are so long that nothing is cut.
 func (r *run) solve() error {
-	for margin := firstMargin; ; margin *= 6 {
+	// With many seams, even a rare wrong guess is likely, and long pieces can afford more.
+	plenty := min(r.rows()/(longestPiece*r.lanesPerTile), r.stepsInBudget(r.lanesPerTile)/8)
+	for margin := min(max(plenty, firstMargin), 2*firstMargin); ; margin *= 6 {
 		r.plan(min(margin, r.rows()))
 		if err := r.settle(); !errors.Is(err, errSlowToForget) {
 			return err

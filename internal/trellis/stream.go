@@ -112,7 +112,7 @@ func (s *Stream) Step(source Source) []float64 {
 	}
 	t := s.tile
 	if t.arithmetic = scaled; s.isPlain {
-		scores, shifts := source.scores(t, t.look(0, 1))
+		scores, shifts := source.scores(t, t.look(0, 1, 0))
 		if belief := s.QuickStep(scores.Mant[:s.chain.states]); belief != nil {
 			if shifts != nil {
 				s.logProb += shifts[0]

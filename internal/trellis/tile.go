@@ -47,6 +47,7 @@ type tile struct {
 	scores    [2]kernel.Matrix
 	byStep    [2][]float64
 	shifts    []float64
+	zeros     []float64 // never written
 	onward    kernel.Wide
 	posterior kernel.Matrix
 	legs      [maxLanes]leg
@@ -103,7 +104,7 @@ func (t *tile) place(l int) int {
 // windowSteps keeps a window's scores in the first-level cache, unless the transition counts
 // need a long window to be formed quickly.
 func (t *tile) windowSteps() int {
-	cells := min(max(4096/t.chain.states, 64), 512)
+	cells := min(max(4096/t.chain.states, 64), 1024)
 	if t.arithmetic == scaled {
 		cells = max(cells, 256)
 	} else if t.layout == kernel.Row {
@@ -113,8 +114,8 @@ func (t *tile) windowSteps() int {
 }
 
 // look moves the window, and tells the sweep how its scores and posteriors are laid out.
-func (t *tile) look(first, size int) *Window {
-	t.window.first, t.window.size = first, size
+func (t *tile) look(first, size, ahead int) *Window {
+	t.window.move(first, size, ahead)
 	if t.layout == kernel.Row {
 		t.sweep.CellStride, t.sweep.VectorStride = t.frame, kernel.Width
 	} else {

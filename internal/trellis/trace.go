@@ -22,7 +22,7 @@ func (t *tile) follow(legs []leg, path []int32) {
 	clear(t.states[:width])
 	for ; high > low; high -= span {
 		first := max(low, high-span)
-		w := t.look(first, high-first)
+		w := t.look(first, high-first, 0)
 		copy(t.states[w.size*width:][:width], t.states)
 		for step := high; ; {
 			now := t.states[(step-first)*width:]
@@ -46,7 +46,7 @@ func (t *tile) follow(legs []leg, path []int32) {
 			step = event
 		}
 		if path != nil {
-			t.writePath(w, path)
+			w.writeStates(path, t.states)
 		}
 	}
 }
@@ -54,22 +54,11 @@ func (t *tile) follow(legs []leg, path []int32) {
 // stepBack fills the first steps of states from the one after them.
 func (t *tile) stepBack(states, pointers []int32, steps int) {
 	if t.layout == kernel.Lanes {
-		kernel.Trace(states, pointers, steps, t.sweep.Groups, t.chain.states)
+		kernel.Trace(states[:(steps+1)*t.window.width], pointers, t.window.width, t.chain.states)
 		return
 	}
 	for step, state := steps-1, states[steps]; step >= 0; step-- {
 		state = pointers[step*t.frame+int(state)]
 		states[step] = state
-	}
-}
-
-func (t *tile) writePath(w *Window, path []int32) {
-	for l := range t.lanes {
-		if from, to := w.owned(l); from < to {
-			out, states, width := path[t.lanes[l].row+w.first+from:][:to-from], t.states[from*w.width+l:], w.width
-			for i := range out {
-				out[i] = states[i*width]
-			}
-		}
 	}
 }

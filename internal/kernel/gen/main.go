@@ -29,6 +29,7 @@ func main() {
 		a.sums()
 	}
 	moves()
+	laneBooks()
 	// Naming an output empties it, so this comes after the package is loaded.
 	if err := errors.Join(flag.Set("out", "kernels_amd64.s"), flag.Set("stubs", "kernels_amd64.go")); err != nil {
 		log.Fatal(err)

@@ -13,72 +13,105 @@ type terms struct {
 	sweep
 	first, end reg.Register // the terms of the present output
 	offsets    reg.Register
+	exponents  []vec // of a band's terms, as largestExponent found them
 }
 
-func (s sweep) terms() terms {
-	return terms{s, GP64(), zero(), word(address(s.args.Field("Matrix").Field("offsets").Base()))}
+func (s sweep) terms() *terms {
+	return &terms{sweep: s, first: GP64(), end: zero(), offsets: word(address(s.args.Field("Matrix").Field("offsets").Base()))}
 }
 
 // next moves on to the output vector at the given offset in its frame.
-func (t terms) next(offset reg.Register) {
+func (t *terms) next(offset reg.Register) {
 	MOVQ(t.end, t.first)
+	if t.band > 0 {
+		advance(t.band, t.end)
+		return
+	}
 	place := word(offset)
 	SHRQ(U8(4), place) // 64 bytes of frame for 4 of index
 	ADDQ(address(t.args.Field("Matrix").Field("ends").Base()), place)
 	MOVLQSX(at(place), t.end)
 }
 
-// eachTerm gives body the two halves of each weight, and the source vector within any frame.
-func (t terms) eachTerm(body func(first, second Mem, source func(frame reg.Register) Mem)) {
-	k, weights, offset := word(t.first), GP64(), GP64()
-	IMUL3Q(U32(2*t.weightSize()), k, weights)
-	ADDQ(address(t.args.Field("Matrix").Field("weights").Base()), weights)
-	top := newLabel("term")
-	Label(top)
-	MOVLQSX(Mem{Base: t.offsets, Index: k, Scale: 4}, offset)
-	body(at(weights), at(weights).Offset(t.weightSize()), func(frame reg.Register) Mem {
-		return Mem{Base: frame, Index: offset, Scale: number, Disp: spare}
-	})
-	advance(2*t.weightSize(), weights)
-	INCQ(k)
-	CMPQ(k, t.end)
-	JLT(LabelRef(top))
+// firstCount is the offset of the present output's vectors in Counts.
+func (t *terms) firstCount() reg.Register { return scaled(t.first, 6) }
+
+// term is the two halves of a weight, and where its source vector is within any frame.
+type term struct {
+	index         int // within a band
+	first, second weight
+	offset        reg.Register
 }
 
-func (t terms) largestExponent(exps reg.Register) vec {
+func (m term) source(frame reg.Register) Mem {
+	return Mem{Base: frame, Index: m.offset, Scale: number, Disp: spare}
+}
+
+func (t *terms) eachTerm(body func(term)) {
+	k, weights, size := word(t.first), GP64(), t.weightSize()
+	IMUL3Q(U32(2*size), k, weights)
+	ADDQ(address(t.args.Field("Matrix").Field("weights").Base()), weights)
+	visit := func(i int) {
+		offset := GP64()
+		MOVLQSX(Mem{Base: t.offsets, Index: k, Scale: integer, Disp: i * integer}, offset)
+		body(term{i, weight{Mem: at(weights).Offset(2 * i * size)}, weight{Mem: at(weights).Offset((2*i + 1) * size)}, offset})
+	}
+	for i := range t.band {
+		visit(i)
+	}
+	if t.band == 0 {
+		top := newLabel("term")
+		Label(top)
+		visit(0)
+		advance(2*size, weights)
+		INCQ(k)
+		CMPQ(k, t.end)
+		JLT(LabelRef(top))
+	}
+}
+
+func (t *terms) termExponent(m term, frame reg.Register) vec {
+	if m.index < len(t.exponents) {
+		return t.exponents[m.index]
+	}
+	return t.plusWeight(t.load(m.source(frame)), m.second)
+}
+
+func (t *terms) largestExponent(frame reg.Register) vec {
 	top := t.own(constant(math.Inf(-1)))
-	t.eachTerm(func(_, exp Mem, source func(reg.Register) Mem) {
-		raise(top, t.add(t.load(source(exps)), t.weight(exp)))
+	t.eachTerm(func(m term) {
+		exp := t.termExponent(m, frame)
+		if raise(top, exp); t.band > 0 && t.isa == avx512 {
+			t.exponents = append(t.exponents, exp)
+		}
 	})
 	return top
 }
 
 // sum adds up the terms, relative to 2^top. It hands each to count, which may overwrite it.
-func (t terms) sum(frame widePointer, top vec, count func(term vec)) vec {
+func (t *terms) sum(frame widePointer, top vec, count func(product vec)) vec {
 	sum, base := t.zeros(), t.finite(top)
-	t.eachTerm(func(mant, exp Mem, source func(reg.Register) Mem) {
-		shift := t.sub(t.add(t.load(source(frame.exp)), t.weight(exp)), base)
-		term := t.timesPower(t.mul(t.load(source(frame.mant)), t.weight(mant)), shift)
-		accumulate(sum, term)
+	t.eachTerm(func(m term) {
+		shift := t.sub(t.termExponent(m, frame.exp), base)
+		product := t.timesPower(t.mul(t.load(m.source(frame.mant)), t.operand(m.first)), shift)
+		accumulate(sum, product)
 		if count != nil {
-			count(term)
+			count(product)
 		}
 	})
 	return sum
 }
 
-func (s sweep) sparseMax(frame, out, pointers reg.Register) {
+func (s sweep) sparseMax(from source, out, pointers reg.Register) {
 	t := s.terms()
-	s.eachVector(func(offset reg.Register) {
-		t.next(offset)
-		best, from := s.own(constant(math.Inf(-1))), s.zeros()
-		t.eachTerm(func(weight, state Mem, source func(reg.Register) Mem) {
-			score := s.add(s.load(source(frame)), s.weight(weight))
-			s.replaceWhereGreater(from, s.weight(state), score, best)
-			raise(best, score)
+	s.eachVector(func(v place) {
+		t.next(v.offset)
+		best, origin := s.own(constant(math.Inf(-1))), s.zeros()
+		t.eachTerm(func(m term) {
+			s.keepBetter(best, origin, s.plusWeight(s.load(m.source(from.frame)), m.first), s.operand(m.second))
 		})
-		s.store(indexed(out, offset), best)
-		s.storeInt32(at(pointers), from)
+		s.store(v.in(out), best)
+		s.storeInt32(at(pointers), origin)
 		advance(vector/2, pointers)
 	})
 }

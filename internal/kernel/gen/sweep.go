@@ -22,64 +22,116 @@ type sweep struct {
 	isa
 	layout layout
 	args   gotypes.Component
+	// If not 0, the loops are unrolled for so many states, or so many terms per vector.
+	states, band int
+	held         []vec // the weights, if they are few enough to stay in registers
 	// Where the group is, in bytes: in Total, in Carry, in the frames, in Scores, and in Pointers.
-	lane, carry, frame, cell, pointers Mem
+	lane, carry, frame, cell, pointers Op
 	// Sizes in bytes.
 	groupSize, frameStride, vectorStride Mem
 }
 
-func (a isa) sweeps(l layout) {
-	a.sweep("forward", l, false, sweep.forward)
-	a.sweep("backward", l, true, sweep.backward)
-	a.sweep("forwardWide", l, false, sweep.forwardWide)
-	a.sweep("backwardWide", l, true, sweep.backwardWide)
-	a.sweep("viterbi", l, false, func(s sweep) { s.viterbi(s.denseMax) })
-	a.sweep("viterbiSparse", l, false, func(s sweep) { s.viterbi(s.sparseMax) })
+// recursion is one kind of sweep.
+type recursion struct {
+	name            string
+	step            func(sweep)
+	reversed, dense bool
 }
 
-// sweep emits the loops over steps and groups. The groups are the inner loop, so that the
-// processor overlaps their chains of dependent operations.
-func (a isa) sweep(name string, l layout, reversed bool, step func(sweep)) {
-	function(name+string(l)+a.name, "func(s *Sweep)", func() {
-		flushing(func() {
-			s := sweep{isa: a, layout: l, args: Dereference(Param("s"))}
-			s.groupSize = local(scaled(s.matrix("vectors"), 6))
-			s.frameStride, s.vectorStride = local(bytes(s.field("FrameStride"))), local(bytes(s.field("VectorStride")))
-			s.lane, s.carry, s.frame, s.cell, s.pointers = local(zero()), local(zero()), local(zero()), local(zero()), local(zero())
-			cellStride := local(bytes(s.field("CellStride")))
-			rowSize := word(cellStride)
-			IMULQ(s.field("Groups"), rowSize)
+// mostUnrolled is the number of states, or terms, up to which loops cost more than their arithmetic.
+const mostUnrolled = 4
 
-			stepFrame, stepCell := AllocLocal(8), AllocLocal(8)
-			frameMove, cellMove := local(s.frameStride), local(rowSize)
-			for _, walk := range [][2]Mem{{stepFrame, frameMove}, {stepCell, cellMove}} {
-				first := zero()
-				if reversed {
-					LEAQ(at(word(s.field("Steps"))).Offset(-1), first)
-					IMULQ(walk[1], first)
-					NEGQ(walk[1])
-				}
-				MOVQ(first, walk[0])
-			}
-
-			repeat(local(s.field("Steps")), func() {
-				MOVQ(word(stepFrame), s.frame)
-				MOVQ(word(stepCell), s.cell)
-				MOVQ(I32(0), s.lane)
-				MOVQ(I32(0), s.carry)
-				repeat(local(s.field("Groups")), func() {
-					step(s)
-					size := word(s.groupSize)
-					ADDQ(size, s.carry)
-					ADDQ(size, s.frame)
-					ADDQ(word(cellStride), s.cell)
-					advance(vector, s.lane)
-				})
-				ADDQ(word(frameMove), stepFrame)
-				ADDQ(word(cellMove), stepCell)
-			})
+func (a isa) sweeps(l layout) {
+	for _, r := range []recursion{
+		{name: "forward", step: sweep.forward, dense: true},
+		{name: "backward", step: sweep.backward, dense: true, reversed: true},
+		{name: "viterbi", step: func(s sweep) { s.viterbi(s.denseMax) }, dense: true},
+		{name: "forwardWide", step: sweep.forwardWide},
+		{name: "backwardWide", step: sweep.backwardWide, reversed: true},
+		{name: "viterbiSparse", step: func(s sweep) { s.viterbi(s.sparseMax) }},
+	} {
+		function(r.name+string(l)+a.name, "func(s *Sweep)", func() {
+			flushing(func() { sweep{isa: a, layout: l, args: Dereference(Param("s"))}.bySize(r) })
 		})
+	}
+}
+
+func (s sweep) bySize(r recursion) {
+	s.groupSize = local(scaled(s.matrix("vectors"), 6))
+	s.frameStride, s.vectorStride = local(bytes(s.field("FrameStride"))), local(bytes(s.field("VectorStride")))
+	done := newLabel("done")
+	for size := 2; size <= mostUnrolled; size++ {
+		unrolled, larger := s, newLabel("larger")
+		if r.dense {
+			unrolled.states = size
+			CMPQ(s.matrix("states"), U8(size))
+		} else {
+			unrolled.band = size
+			CMPQ(s.matrix("band"), U8(size))
+		}
+		JNE(LabelRef(larger))
+		unrolled.held = unrolled.holdWeights()
+		unrolled.run(r)
+		JMP(LabelRef(done))
+		Label(larger)
+	}
+	s.run(r)
+	Label(done)
+}
+
+// run emits the loops over steps and groups. The groups are the inner loop, so that the
+// processor overlaps their chains of dependent operations.
+func (s sweep) run(r recursion) {
+	counter := func() Op {
+		if r.dense { // the sparse loops need all registers
+			return zero()
+		}
+		return local(zero())
+	}
+	s.lane, s.carry, s.frame, s.cell, s.pointers = counter(), counter(), counter(), counter(), local(zero())
+	cellStride := local(bytes(s.field("CellStride")))
+	rowSize := word(cellStride)
+	IMULQ(s.field("Groups"), rowSize)
+
+	stepFrame, stepCell := AllocLocal(8), AllocLocal(8)
+	frameMove, cellMove := local(s.frameStride), local(rowSize)
+	for _, walk := range [][2]Mem{{stepFrame, frameMove}, {stepCell, cellMove}} {
+		first := zero()
+		if r.reversed {
+			LEAQ(at(word(s.field("Steps"))).Offset(-1), first)
+			IMULQ(walk[1], first)
+			NEGQ(walk[1])
+		}
+		MOVQ(first, walk[0])
+	}
+
+	lanesEnd := local(scaled(s.field("Groups"), 6))
+	repeat(local(s.field("Steps")), func() {
+		MOVQ(word(stepFrame), s.frame)
+		MOVQ(word(stepCell), s.cell)
+		MOVQ(I32(0), s.lane)
+		MOVQ(I32(0), s.carry)
+		group := newLabel("group")
+		Label(group)
+		r.step(s)
+		size := word(s.groupSize)
+		ADDQ(size, s.carry)
+		ADDQ(size, s.frame)
+		ADDQ(word(cellStride), s.cell)
+		advance(vector, s.lane)
+		CMPQ(s.lane, word(lanesEnd))
+		JLT(LabelRef(group))
+		ADDQ(word(frameMove), stepFrame)
+		ADDQ(word(cellMove), stepCell)
 	})
+}
+
+// unrolledVectors is the number of vectors in a group, or 0 if it is not known until run time.
+func (s sweep) unrolledVectors() int {
+	if s.layout == row {
+		return min(s.states, 1)
+	}
+	return s.states
 }
 
 func (s sweep) field(name string) Mem  { return address(s.args.Field(name)) }
@@ -102,18 +154,38 @@ func (s sweep) exp(name string, offsets ...Op) reg.Register {
 // spare is the vector that Alpha and Onward begin with.
 const spare = vector
 
-// eachVector loops over the group's vectors. It moves the strided pointers along, and gives
-// body the offset for all others.
-func (s sweep) eachVector(body func(offset reg.Register), strided ...reg.Register) {
-	offset, top := zero(), newLabel("vector")
-	Label(top)
-	body(offset)
-	for _, p := range strided {
-		ADDQ(s.vectorStride, p)
+// place locates one vector in a frame, given where its group begins.
+type place struct {
+	offset reg.Register // nil when unrolled
+	fixed  int
+}
+
+func (p place) in(group reg.Register) Mem {
+	if p.offset == nil {
+		return at(group).Offset(p.fixed)
 	}
-	advance(vector, offset)
-	CMPQ(offset, s.groupSize)
-	JLT(LabelRef(top))
+	return indexed(group, p.offset)
+}
+
+// eachVector loops over the group's vectors, and moves the strided pointers along.
+func (s sweep) eachVector(body func(v place), strided ...reg.Register) {
+	visit := func(v place) {
+		body(v)
+		for _, p := range strided {
+			ADDQ(s.vectorStride, p)
+		}
+	}
+	for v := range s.unrolledVectors() {
+		visit(place{fixed: v * vector})
+	}
+	if s.states == 0 {
+		offset, top := zero(), newLabel("vector")
+		Label(top)
+		visit(place{offset: offset})
+		advance(vector, offset)
+		CMPQ(offset, s.groupSize)
+		JLT(LabelRef(top))
+	}
 }
 
 // overStates makes a maximum taken vector by vector the maximum over all states.
@@ -141,17 +213,19 @@ func (s sweep) forward() {
 	peak := s.own(constant(lowestPeak))
 	carry, scores := s.mant("Carry", s.carry), s.mant("Scores", s.cell)
 	alpha, emitted := s.mant("Alpha", s.frame), s.mant("Emitted", s.frame)
-	s.eachVector(func(offset reg.Register) {
+	from := source{frame: alpha}
+	s.eachVector(func(v place) {
 		e := s.mul(scale, s.mem(at(scores)))
-		s.store(indexed(emitted, offset), e)
-		a := s.mul(e, s.mem(indexed(carry, offset)))
-		s.store(indexed(alpha, offset).Offset(spare), a)
+		s.store(v.in(emitted), e)
+		a := s.mul(e, s.mem(v.in(carry)))
+		s.store(v.in(alpha).Offset(spare), a)
 		raise(peak, a)
+		from.values = append(from.values, a)
 	}, scores)
 	s.store(peakAt, s.overStates(peak))
 
 	lowAt := at(s.slice("Low", s.lane))
-	s.denseSum(alpha, func(sums []vec) {
+	s.denseSum(from, func(sums []vec) {
 		low := s.load(lowAt)
 		for k, sum := range sums {
 			s.store(at(carry).Offset(k*vector), sum)
@@ -165,7 +239,7 @@ func (s sweep) forward() {
 func (s sweep) backward() {
 	alpha, emitted, onward := s.mant("Alpha", s.frame), s.mant("Emitted", s.frame), s.mant("Onward", s.frame)
 	posterior := s.slice("Posterior", s.cell)
-	s.denseSum(word(onward, s.frameStride), func(betas []vec) {
+	s.denseSum(source{frame: word(onward, s.frameStride)}, func(betas []vec) {
 		one := s.num(1)
 		for k, beta := range betas {
 			s.store(at(onward).Offset(spare+k*vector), s.mul(beta, s.mem(at(emitted).Offset(k*vector))))
@@ -180,8 +254,8 @@ func (s sweep) backward() {
 func (s sweep) rescale() vec {
 	top := s.own(constant(math.Inf(-1)))
 	carry, scores := s.exp("Carry", s.carry), s.exp("Scores", s.cell)
-	s.eachVector(func(offset reg.Register) {
-		raise(top, s.add(s.load(at(scores)), s.mem(indexed(carry, offset))))
+	s.eachVector(func(v place) {
+		raise(top, s.add(s.load(at(scores)), s.mem(v.in(carry))))
 	}, scores)
 	top = s.overStates(top)
 	s.addToTotal(top)
@@ -216,17 +290,17 @@ func (s sweep) forwardWide() {
 	top := s.rescale()
 	carry, scores := s.wide("Carry", s.carry), s.wide("Scores", s.cell)
 	alpha, emitted := s.wide("Alpha", s.frame), s.wide("Emitted", s.frame)
-	s.eachVector(func(offset reg.Register) {
+	s.eachVector(func(v place) {
 		e := wide{s.load(at(scores.mant)), s.sub(s.load(at(scores.exp)), top)}
-		s.moveWide(s.wideAt(emitted, offset, 0), e)
-		s.moveWide(s.wideAt(alpha, offset, spare), s.wideProduct(e, s.wideAt(carry, offset, 0)))
+		s.moveWide(s.wideAt(emitted, v.offset, 0), e)
+		s.moveWide(s.wideAt(alpha, v.offset, spare), s.wideProduct(e, s.wideAt(carry, v.offset, 0)))
 	}, scores.mant, scores.exp)
 
 	t := s.terms()
-	s.eachVector(func(offset reg.Register) {
-		t.next(offset)
+	s.eachVector(func(v place) {
+		t.next(v.offset)
 		exp := t.largestExponent(alpha.exp)
-		s.moveWide(s.wideAt(carry, offset, 0), wide{t.sum(alpha, exp, nil), exp})
+		s.moveWide(s.wideAt(carry, v.offset, 0), wide{t.sum(alpha, exp, nil), exp})
 	})
 }
 
@@ -244,18 +318,18 @@ func (s sweep) backwardWide() {
 func (s sweep) backwardWideStep(counting bool) {
 	later, posterior := s.wide("Onward", s.frame, s.frameStride), s.slice("Posterior", s.cell)
 	t := s.terms()
-	s.eachVector(func(offset reg.Register) {
+	s.eachVector(func(v place) {
 		// Registers run short, so the other frames are located as they are needed.
 		frames := func(name string, more int) wide {
-			return s.wideAt(s.wide(name), word(offset, s.frame), more)
+			return s.wideAt(s.wide(name), word(v.offset, s.frame), more)
 		}
-		t.next(offset)
+		t.next(v.offset)
 		exp := t.largestExponent(later.exp)
 		alpha := frames("Alpha", spare)
 		share := s.timesPower(s.move(s.fresh(), alpha.mant), s.add(exp, alpha.exp))
 		var count func(term vec)
 		if counting {
-			counts := word(address(s.args.Field("Counts").Base()), scaled(t.first, 6))
+			counts := word(address(s.args.Field("Counts").Base()), t.firstCount())
 			count = func(term vec) {
 				into(term, VFMADD213PD, share, s.mem(at(counts)))
 				s.store(at(counts), term)
@@ -271,13 +345,14 @@ func (s sweep) backwardWideStep(counting bool) {
 
 // viterbi takes the step's top out of the scores before it adds them, so that an outlier
 // that is huge under every state does not round the predictions away.
-func (s sweep) viterbi(product func(source, best, pointers reg.Register)) {
+func (s sweep) viterbi(product func(from source, best, pointers reg.Register)) {
 	top := s.rescale()
-	carry, scores, alpha := s.exp("Carry", s.carry), s.exp("Scores", s.cell), s.exp("Alpha", s.frame)
-	s.eachVector(func(offset reg.Register) {
-		e := s.sub(s.load(at(scores)), top)
-		s.store(indexed(alpha, offset).Offset(spare), s.add(e, s.mem(indexed(carry, offset))))
+	carry, scores, from := s.exp("Carry", s.carry), s.exp("Scores", s.cell), source{frame: s.exp("Alpha", s.frame)}
+	s.eachVector(func(v place) {
+		a := s.add(s.sub(s.load(at(scores)), top), s.mem(v.in(carry)))
+		s.store(v.in(from.frame).Offset(spare), a)
+		from.values = append(from.values, a)
 	}, scores)
-	product(alpha, carry, s.slice("Pointers", s.pointers))
+	product(from, carry, s.slice("Pointers", s.pointers))
 	ADDQ(scaled(s.matrix("vectors"), 5), s.pointers)
 }

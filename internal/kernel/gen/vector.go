@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -123,14 +124,33 @@ func (a isa) addScalarProduct(sum, x vec, m Mem) {
 	addProduct(sum, x, a.splat(m))
 }
 
-// polynomial evaluates Σ coefficient[i] xⁱ.
-func (a isa) polynomial(x vec, coefficients []float64) vec {
-	last := len(coefficients) - 1
-	p := a.own(constant(coefficients[last]))
-	for i := last - 1; i >= 0; i-- {
-		into(p, VFMADD213PD, x, a.num(coefficients[i]))
+// plusScalar is x plus the number at m.
+func (a isa) plusScalar(x vec, m Mem) vec {
+	if a == avx512 {
+		sum := a.fresh()
+		VADDPD_BCST(m, x[0], sum[0])
+		return sum
 	}
-	return p
+	return a.add(x, a.splat(m))
+}
+
+// polynomial evaluates Σ coefficient[i] xⁱ. Taking the even and the odd terms apart halves
+// the chain of dependent operations.
+func (a isa) polynomial(x vec, coefficients []float64) vec {
+	square := a.mul(x, x)
+	var halves [2]vec
+	for i, c := range slices.Backward(coefficients) {
+		switch p := &halves[i%2]; {
+		case *p == nil:
+			*p = a.own(constant(c))
+		case a == avx512:
+			VFMADD213PD_BCST(constant(c), square[0], (*p)[0])
+		default:
+			into(*p, VFMADD213PD, square, a.num(c))
+		}
+	}
+	addProduct(halves[0], halves[1], x)
+	return halves[0]
 }
 
 // replaceWhereGreater sets dst to value in the lanes where x > y.
@@ -147,6 +167,12 @@ func (a isa) replaceWhereGreater(dst, value, x, y vec) {
 			VBLENDVPD(mask, value[i], dst[i], dst[i])
 		}
 	}
+}
+
+// keepBetter sets best to score, and from to state, in the lanes where score is greater.
+func (a isa) keepBetter(best, from, score, state vec) {
+	a.replaceWhereGreater(from, state, score, best)
+	raise(best, score)
 }
 
 // across combines the lanes of x with op, and gives the result in every lane, read-only.
