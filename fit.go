@@ -6,23 +6,20 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
-// Fit learns a model by Baum-Welch. It races several starts and finishes the best.
-// Unless it goes on from Spec.Init, the states come out in the order of [Model.Sorted].
+// Fit learns a model by Baum-Welch. It races several starts, finishes the best, and then tries
+// to better it by splitting and merging states. The states come out in the order of
+// [Model.Sorted], unless Init, labels, names or constraints give them their places.
 //
 // If ctx ends first, Fit returns ctx's error, with the best result so far if there is one.
 func Fit(ctx context.Context, d *Data, spec Spec) (*Result, error) {
-	if spec.Init != nil {
-		var err error
-		if d, err = spec.Init.prepare(d); err != nil {
-			return nil, err
-		}
-	}
 	t, err := newTrainer(ctx, d, spec)
 	if err != nil {
 		return nil, err
@@ -31,17 +28,18 @@ func Fit(ctx context.Context, d *Data, spec Spec) (*Result, error) {
 	if best == nil {
 		return nil, err
 	}
-	result := t.report(best)
-	result.Model = result.Model.trainedOn(d)
-	return result, err
+	result, failure := t.report(best)
+	return result, cmp.Or(failure, err)
 }
 
 // trainer is a call of Fit, with the defaults filled in.
 type trainer struct {
 	Spec
 	ctx       context.Context
-	data      *Data
+	all       corpus
 	input     emit.Input
+	frame     *frame
+	labelled  int // how many states have labels: the first so many
 	tolerance float64
 	prior     emit.Prior
 	guarded   emit.Prior // with a pseudocount and floors, whatever the Spec says
@@ -51,47 +49,90 @@ type trainer struct {
 // maxTable limits states × symbols, which one stray symbol could otherwise make huge.
 const maxTable = 1 << 28
 
-func newTrainer(ctx context.Context, d *Data, spec Spec) (*trainer, error) {
-	if err := spec.check(); err != nil {
-		return nil, err
+func newTrainer(ctx context.Context, d *Data, spec Spec) (t *trainer, err error) {
+	t = &trainer{Spec: spec, ctx: ctx, tolerance: valueOr(spec.Tolerance, DefaultTolerance)}
+	if len(t.Labels) > 0 {
+		t.labelled = int(slices.Max(t.Labels)) + 1
 	}
-	if d == nil || d.ends == nil {
-		return nil, errNoData
+	if t.Init != nil {
+		t.States = cmp.Or(t.States, t.Init.States())
 	}
-	t := &trainer{Spec: spec, ctx: ctx, data: d, tolerance: valueOr(spec.Tolerance, DefaultTolerance)}
+	t.States = cmp.Or(t.States, max(t.labelled, len(t.StateNames)))
 	t.Iterations, t.Workers = cmp.Or(t.Iterations, DefaultIterations), Workers(t.Workers).workers
-	switch {
-	case t.Init != nil:
-		t.States, t.Emission, t.Columns = t.Init.States(), t.Init.Emission(), t.Init.columns
-	case t.Emission == nil && d.symbols != nil:
-		t.Emission = emit.Categorical{}
-	case t.Emission == nil:
-		t.Emission = emit.Gaussian{}
-	}
-	if t.input = t.Emission.Input(d.columns); t.Init != nil {
-		t.input = t.Init.input
-	} else {
-		t.Restarts = cmp.Or(t.Restarts, DefaultRestarts)
-	}
-	if err := cmp.Or(d.suits(t.input), valid.Names("columns", t.Columns, d.columns)); err != nil {
+	if err := t.check(); err != nil {
 		return nil, err
+	}
+	if err := t.takeData(d); err != nil {
+		return nil, err
+	}
+	if t.frame, err = newFrame(t.Constraints, t.States, t.Init); err != nil {
+		return nil, err
+	}
+	if t.Init == nil && t.Restarts == 0 {
+		t.Restarts = t.defaultRestarts()
+	}
+	return t, cmp.Or(t.nameStates(), t.choosePriors())
+}
+
+// takeData settles the family, and checks that it can take the data.
+func (t *trainer) takeData(d *Data) (err error) {
+	switch {
+	case d == nil || d.ends == nil:
+		return errNoData
+	case t.Init != nil:
+		if d, err = t.Init.prepare(d); err != nil {
+			return err
+		}
+		t.Emission, t.input = t.Init.Emission(), t.Init.input
+	case t.States > d.Rows():
+		return errors.New("there are more states than observations")
+	default:
+		if t.Emission == nil && d.symbols != nil {
+			t.Emission = emit.Categorical{}
+		} else if t.Emission == nil {
+			t.Emission = emit.Gaussian{}
+		}
+		t.input = t.Emission.Input(d.columns)
+	}
+	if err := cmp.Or(d.suits(t.input), valid.Names("columns", t.Columns, d.columns), checkMemory(t.States, t.input.Memory)); err != nil {
+		return err
 	}
 	t.input.Symbols = max(t.input.Symbols, d.alphabet)
 	if t.input.Symbols > maxTable/t.States {
-		return nil, fmt.Errorf("%d symbols in %d states are more than the limit of %d probabilities", t.input.Symbols, t.States, maxTable)
+		return fmt.Errorf("%d symbols in %d states are more than the limit of %d probabilities", t.input.Symbols, t.States, maxTable)
 	}
+	t.all, err = newCorpus(d, t.Labels, t.States)
+	return err
+}
 
-	var err error
-	if t.guarded, err = survey(d); err != nil && t.Init == nil {
-		return nil, err
+// nameStates numbers the states that StateNames leaves out.
+func (t *trainer) nameStates() error {
+	t.StateNames = slices.Clone(t.StateNames)
+	for number := len(t.StateNames); len(t.StateNames) > 0 && len(t.StateNames) < t.States; number++ {
+		if name := strconv.Itoa(number); !slices.Contains(t.StateNames, name) {
+			t.StateNames = append(t.StateNames, name)
+		}
 	}
-	if t.Init == nil && t.States > d.Rows() {
-		return nil, errors.New("there are more states than observations")
+	return valid.Names("states", t.StateNames, t.States)
+}
+
+func (t *trainer) choosePriors() (err error) {
+	if t.guarded, err = survey(t.all.Data); err != nil && t.Init == nil {
+		return err
 	}
 	if !t.Plain {
 		t.prior = t.guarded
 		t.prior.Pseudocount = valueOr(t.Pseudocount, DefaultPseudocount)
 	}
+	if t.smoothsLast() {
+		// The last estimate could not tell what training had driven to zero from what is ruled out.
+		t.prior.Pseudocount = math.Max(t.prior.Pseudocount, 1e-9)
+	}
 	t.guarded.Pseudocount = math.Max(t.prior.Pseudocount, DefaultPseudocount)
-	return t, nil
+	return nil
 }
+
+// interchangeable tells whether nothing but the data sets one state apart from another.
+func (t *trainer) interchangeable() bool { return t.anonymous() && t.frame.symmetric() }
+
+func (t *trainer) anonymous() bool { return t.Init == nil && t.labelled == 0 && len(t.StateNames) == 0 }
