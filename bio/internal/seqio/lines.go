@@ -7,14 +7,11 @@ package seqio
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/gohmm/hmm/internal/textfile"
 )
 
 const blockSize = 1 << 16
@@ -32,7 +29,7 @@ type Lines struct {
 // NewLines starts reading. The name is for messages.
 func NewLines(r io.Reader, name string) *Lines {
 	l := &Lines{name: name}
-	text, err := openText(r)
+	text, err := textfile.Open(bufio.NewReaderSize(r, blockSize), "")
 	if err != nil {
 		l.fail(err)
 		return l
@@ -41,25 +38,6 @@ func NewLines(r io.Reader, name string) *Lines {
 	l.scanner.Buffer(make([]byte, blockSize), math.MaxInt32)
 	l.scanner.Split(splitLines)
 	return l
-}
-
-func openText(r io.Reader) (io.Reader, error) {
-	in := bufio.NewReaderSize(r, blockSize)
-	if head, _ := in.Peek(2); string(head) == "\x1f\x8b" { // a read error comes back at the next read
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, err
-		}
-		in = bufio.NewReaderSize(unzipped, blockSize)
-	}
-	head, err := in.Peek(1)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
-	case len(head) > 0 && head[0] >= 0xef:
-		return transform.NewReader(in, unicode.BOMOverride(transform.Nop)), nil
-	}
-	return in, nil
 }
 
 // splitLines is bufio.ScanLines, but a lone carriage return ends a line too.
@@ -106,12 +84,7 @@ func (l *Lines) Next() ([]byte, error) {
 }
 
 func (l *Lines) fail(err error) {
-	switch {
-	case err == nil:
-		l.err = io.EOF
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
-		l.err = fmt.Errorf("%s: the gzip data is damaged or cut short", l.name)
-	default:
+	if l.err = io.EOF; err != nil {
 		l.err = fmt.Errorf("%s: %w", l.name, err)
 	}
 }

@@ -68,7 +68,7 @@ func TestFASTAErrors(t *testing.T) {
 		">a\r\nAC>b\r\n":     "line 2: '>' within",
 		">a\nAC\n>\nAC":      "line 3: the sequence has no name",
 		whole[:len(whole)-9]: "cut short",
-		whole[:4]:            "cut short",
+		whole[:4]:            "gzip",
 	} {
 		if _, err := rewrite(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -1,0 +1,52 @@
+// Package gene finds the protein-coding genes of bacteria and archaea.
+//
+// The model is a generalised hidden Markov model: a genome is a chain of genes, on either strand,
+// and of the gaps or overlaps between them. [Train] learns it from the bare genome, and
+// [Model.Find] reports the genes that are more likely there than not.
+package gene
+
+import (
+	"io"
+
+	"github.com/gohmm/hmm/internal/pack"
+)
+
+// A Model knows the genes of one species. It never changes, so goroutines can share it.
+type Model struct {
+	code    Code
+	coding  codingModel
+	start   startModel
+	spacing spacingModel
+}
+
+// Code is the model's genetic code.
+func (m *Model) Code() Code { return m.code }
+
+var format = pack.Format{Kind: "gene", Version: 1}
+
+// WriteTo saves the model, for [ReadModel].
+func (m *Model) WriteTo(to io.Writer) (int64, error) {
+	w := format.NewWriter()
+	pack.Put(w, "code", []int32{int32(m.code)})
+	pack.Put(w, "coding", []codingModel{m.coding})
+	pack.Put(w, "start", []startModel{m.start})
+	pack.Put(w, "spacing", []spacingModel{m.spacing})
+	return w.WriteTo(to)
+}
+
+// ReadModel loads a saved model.
+func ReadModel(r io.Reader) (*Model, error) {
+	file, err := format.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	code, coding := pack.Get[int32](file, "code"), pack.Get[codingModel](file, "coding")
+	start, spacing := pack.Get[startModel](file, "start"), pack.Get[spacingModel](file, "spacing")
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	if len(code) != 1 || len(coding) != 1 || len(start) != 1 || len(spacing) != 1 || Code(code[0]).check() != nil {
+		return nil, pack.Damaged("its tables are not those of a gene model")
+	}
+	return &Model{code: Code(code[0]), coding: coding[0], start: start[0], spacing: spacing[0]}, nil
+}
