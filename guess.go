@@ -1,67 +1,39 @@
 package hmm
 
 import (
-	"math"
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/cluster"
-	"github.com/gohmm/hmm/internal/kernel"
 )
 
-// excerpt returns about so many rows, in stretches from all over the data, or d if it is no larger.
-func (d *Data) excerpt(rows int) *Data {
-	if d.Rows() <= rows {
-		return d
-	}
-	const stretch = 200
-	part, stretches := *d, max(rows/stretch, 1)
-	part.symbols, part.values, part.ends = nil, nil, nil
-	for i := range stretches {
-		from := int(int64(i) * int64(d.Rows()) / int64(stretches))
-		to := min(from+stretch, d.Rows())
-		if d.symbols != nil {
-			part.symbols = append(part.symbols, d.symbols[from:to]...)
-		} else {
-			part.values = append(part.values, d.values[from*d.columns:to*d.columns]...)
-		}
-		offset := (len(part.symbols)+len(part.values))/d.columns - to
-		for sequence := d.sequenceOf(from); d.ends[sequence] < to; sequence++ {
-			part.ends = append(part.ends, d.ends[sequence]+offset)
-		}
-		part.ends = append(part.ends, to+offset)
-	}
-	return &part
-}
-
-// guesser makes models to start from, by clustering a sample of the data.
+// guesser makes models to start from, by dividing a sample of the data among the states.
 type guesser struct {
 	*trainer
-	sample  *Data
+	sample  corpus
 	values  emit.Matrix // the sample, as a Batch holds it
 	ranks   emit.Matrix // of its numbers
 	weights []float64   // 1 for each row, and 0 for the padding
 	broad   emit.Prior  // keeps a cluster of equal values from starting as a spike
 }
 
-func (t *trainer) newGuesser(d *Data) *guesser {
-	g := &guesser{trainer: t, sample: d.excerpt(max(4000, 40*t.States))}
-	rows := make([]int32, kernel.Pad(g.sample.Rows()))
-	g.weights = make([]float64, len(rows))
-	for row := range g.sample.Rows() {
-		rows[row], g.weights[row] = int32(row), 1
-	}
+func (t *trainer) newGuesser(c corpus) *guesser {
+	g := &guesser{trainer: t, sample: t.excerpt(c, max(4000, 40*t.States))}
 	var batch emit.Batch
-	(&observed{data: g.sample, lags: t.input.Lags}).load(&batch, rows, func(cell int) int {
-		first, _ := g.sample.Bounds(g.sample.sequenceOf(int(rows[cell])))
-		return first
-	})
-	g.values, g.ranks = batch.Values, emit.NewMatrix(d.columns, len(rows))
+	g.sample.load(&batch, span{0, g.sample.Rows()}, t.input.Lags)
+	g.values, g.ranks = batch.Values, emit.NewMatrix(c.columns, batch.Values.Cols)
+	g.weights = make([]float64, g.values.Cols)
+	for row := range g.sample.Rows() {
+		g.weights[row] = 1
+	}
 	g.broad = emit.Prior{Pseudocount: 0.5, Means: t.guarded.Means}
-	for c, floor := range t.guarded.Floors {
-		copy(g.ranks.Row(c), g.values.Row(c))
-		cluster.Rank(g.ranks.Row(c))
+	for column, floor := range t.guarded.Floors {
+		copy(g.ranks.Row(column), g.values.Row(column))
+		cluster.Rank(g.ranks.Row(column))
 		g.broad.Floors = append(g.broad.Floors, 500*floor)
 	}
 	return g
@@ -70,48 +42,161 @@ func (t *trainer) newGuesser(d *Data) *guesser {
 // guess makes start number i.
 func (g *guesser) guess(i int) (*Model, error) {
 	rng := newRand(g.Seed, i)
-	// States may differ in single observations, or only over a stretch of them.
-	windows := []int{1, 5, 1, 21}
-	values := []emit.Matrix{g.values, g.values, g.ranks}[i%3]
-	labels := cluster.KMeans(g.features(values, windows[i%len(windows)], rng), g.weights, g.States, rng)
-	hint := emit.Hint{
-		Batch:   &emit.Batch{Values: g.values},
-		Weights: emit.Matrix(cluster.Weights(labels, g.weights, g.States)),
-		Symbols: g.input.Symbols, Prior: g.broad, Rand: rng,
-	}
-	hint.Batch.FindIncomplete()
+	states, weights := g.divide(i, rng)
+	shares := emit.Matrix(cluster.Weights(states, weights, g.States))
 	if g.Init == nil {
-		return New(Params{
-			Start: uniform(g.States), Transitions: g.transitions(labels),
-			Columns: g.Columns, Emission: g.Emission.Guess(hint),
-		})
+		return g.build(g.transitions(states, weights), shares, rng)
 	}
 	// Starting from the initial parameters keeps their zeros, and their shape.
-	p := g.Init.Params()
+	m := new(*g.Init)
 	if g.Fix&Emission == 0 {
-		p.Emission = hint.Refine(p.Emission)
+		if err := m.setEmission(g.hint(shares, rng).Refine(g.Emission)); err != nil {
+			return nil, err
+		}
 	}
-	m, err := New(p)
-	if err == nil && g.Fix&Transitions == 0 {
+	if g.Fix&Transitions == 0 {
 		m.moves = m.moves.shuffled(rng)
-		m.chain = m.moves.chain(m.start)
 	}
-	return m, err
+	m.link()
+	return g.frame.impose(m), nil
+}
+
+// build makes a model whose states explain their shares of the sample.
+func (g *guesser) build(transitions [][]float64, shares emit.Matrix, rng *rand.Rand) (*Model, error) {
+	m, err := New(Params{Start: uniform(g.States), Transitions: transitions, Emission: g.Emission.Guess(g.hint(shares, rng))})
+	if err != nil {
+		return nil, err
+	}
+	if g.anonymous() && g.Topology == nil && !g.frame.symmetric() {
+		m = m.Sorted() // the numbers in the constraints can only mean the canonical order
+	}
+	m.names = g.StateNames // for messages
+	return g.frame.impose(m), nil
+}
+
+func (g *guesser) hint(shares emit.Matrix, rng *rand.Rand) emit.Hint {
+	hint := emit.Hint{Batch: &emit.Batch{Values: g.values}, Weights: shares, Symbols: g.input.Symbols, Prior: g.broad, Rand: rng}
+	hint.Batch.FindIncomplete()
+	return hint
+}
+
+// divide gives each row of the sample a state, and a weight that is 0 if it should have none.
+func (g *guesser) divide(i int, rng *rand.Rand) (states []int, weights []float64) {
+	if g.sample.supervised {
+		return g.followLabels(make([]int, len(g.weights)), false)
+	}
+	if g.sample.labels == nil && g.anchored() && i%2 == 0 {
+		return g.stages(float64(min(i, 1)), rng), g.weights
+	}
+	states = cluster.KMeans(g.view(i, rng), g.weights, g.States, rng)
+	switch {
+	case g.sample.labels != nil:
+		return g.followLabels(states, i%2 == 1)
+	case g.Topology != nil && g.States <= mostCompared:
+		g.followTopology(states)
+	}
+	return states, g.weights
+}
+
+// stages cuts each sequence into one stretch for each state, in order. With no jitter they are
+// equally long.
+func (g *guesser) stages(jitter float64, rng *rand.Rand) []int {
+	ends, states := make([]float64, g.States), make([]int, len(g.weights))
+	for i := range ends {
+		ends[i] = 1 + jitter*3*rng.ExpFloat64()
+	}
+	floats.CumSum(ends, ends)
+	for sequence := range g.sample.Sequences() {
+		from, to := g.sample.Bounds(sequence)
+		for row := from; row < to; row++ {
+			states[row], _ = slices.BinarySearch(ends, ends[len(ends)-1]*(float64(row-from)+0.5)/float64(to-from))
+		}
+	}
+	return states
+}
+
+// followTopology renumbers clusters so that few of the moves between them are ruled out.
+func (g *guesser) followTopology(clusters []int) {
+	counts, order := g.countMoves(clusters, g.weights), rotation(0, g.States)
+	allowed := func() (sum float64) {
+		g.frame.moves.each(func(from, to int, _ float64) { sum += counts[order[from]][order[to]] })
+		return sum
+	}
+	// Reversing a stretch of the order, and swapping its ends, are the usual moves for a tour.
+	changes := []func([]int){slices.Reverse[[]int], func(s []int) { s[0], s[len(s)-1] = s[len(s)-1], s[0] }}
+	for best, before := allowed(), -1.0; best > before; {
+		before = best
+		for i := range order {
+			for j := i + 2; j <= len(order); j++ {
+				for _, change := range changes {
+					change(order[i:j])
+					if score := allowed(); score > best {
+						best = score
+					} else {
+						change(order[i:j])
+					}
+				}
+			}
+		}
+	}
+	places := inverse(order)
+	for row, cluster := range clusters {
+		clusters[row] = places[cluster]
+	}
+}
+
+// followLabels gives labelled rows their labels, and the clusters with fewest labels to the
+// states that have none. If spread is set, other rows take the commonest label in their cluster.
+func (g *guesser) followLabels(clusters []int, spread bool) (states []int, weights []float64) {
+	votes := zeros(g.States, g.labelled)
+	for row, label := range g.sample.labels {
+		if label != Missing {
+			votes[clusters[row]][label]++
+		}
+	}
+	byVotes := rotation(0, g.States)
+	slices.SortStableFunc(byVotes, func(a, b int) int { return cmp.Compare(total(votes[b]), total(votes[a])) })
+	stateOf := inverse(byVotes)
+	for cluster, state := range stateOf {
+		if state < g.labelled {
+			if stateOf[cluster] = Missing; spread && total(votes[cluster]) > 0 {
+				stateOf[cluster] = floats.MaxIdx(votes[cluster])
+			}
+		}
+	}
+	states, weights = make([]int, len(clusters)), make([]float64, len(clusters))
+	for row, label := range g.sample.labels {
+		if label == Missing {
+			label = int32(stateOf[clusters[row]])
+		}
+		if label != Missing {
+			states[row], weights[row] = int(label), 1
+		}
+	}
+	return states, weights
 }
 
 func uniform(n int) []float64 { return slices.Repeat([]float64{1 / float64(n)}, n) }
 
-// transitions is halfway between how the labels follow each other and no preference.
-func (g *guesser) transitions(labels []int) [][]float64 {
-	n := g.States
-	rows := slices.Collect(slices.Chunk(slices.Repeat(uniform(n), n), n))
+func zeros(rows, columns int) [][]float64 {
+	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
+}
+
+func (g *guesser) countMoves(states []int, weights []float64) [][]float64 {
+	counts := zeros(g.States, g.States)
 	for row := 1; row < g.sample.Rows(); row++ {
-		rows[labels[row-1]][labels[row]]++
+		counts[states[row-1]][states[row]] += weights[row-1] * weights[row]
 	}
+	return counts
+}
+
+// transitions is halfway between how the states follow each other and no preference.
+func (g *guesser) transitions(states []int, weights []float64) [][]float64 {
+	rows := g.countMoves(states, weights)
 	for _, row := range rows {
-		sum := total(row)
-		for j := range row {
-			row[j] = (row[j]/sum + 1/float64(n)) / 2
+		for range 2 {
+			floats.AddConst(1/float64(g.States), row)
+			normalise(row)
 		}
 	}
 	return rows
@@ -128,62 +213,7 @@ func (m *moves) shuffled(rng *rand.Rand) moves {
 		probabilities = append(probabilities, odds)
 	})
 	for from := range m.states() {
-		row := m.row(probabilities, from)
-		sum := total(row)
-		for k := range row {
-			row[k] /= sum
-		}
+		normalise(m.row(probabilities, from))
 	}
 	return m.with(probabilities)
-}
-
-// features places each row of the sample in a space where k-means can work, averaged over
-// a window of its neighbours.
-func (g *guesser) features(values emit.Matrix, window int, rng *rand.Rand) kernel.Matrix {
-	var points kernel.Matrix
-	columns := g.sample.columns
-	switch {
-	case g.sample.symbols != nil:
-		// Each symbol gets a random point, so that the mean of a window stands for its histogram.
-		const dimensions = 8
-		points.Resize(dimensions, g.values.Cols)
-		salt := rng.Uint64()
-		for cell, symbol := range g.sample.symbols {
-			place := newRand(salt, int(symbol))
-			for d := range dimensions {
-				points.Row(d)[cell] = place.NormFloat64()
-			}
-		}
-	case window > 1: // a window shows the spread as well as the level
-		points.Resize(2*columns, g.values.Cols)
-	default:
-		points.Resize(columns, g.values.Cols)
-	}
-	if g.sample.symbols == nil {
-		for d := range points.Rows {
-			copy(points.Row(d), values.Row(d%columns))
-		}
-		cluster.Standardise(points)
-		for d := columns; d < points.Rows; d++ {
-			for cell, x := range points.Row(d) {
-				points.Row(d)[cell] = math.Sqrt(math.Abs(x))
-			}
-		}
-	}
-	for d := range points.Rows {
-		movingAverage(points.Row(d)[:g.sample.Rows()], window)
-	}
-	cluster.Standardise(points)
-	return points
-}
-
-func movingAverage(x []float64, window int) {
-	sums := make([]float64, len(x)+1)
-	for i, v := range x {
-		sums[i+1] = sums[i] + v
-	}
-	for i := range x {
-		from, to := max(i-window/2, 0), min(i+window/2+1, len(x))
-		x[i] = (sums[to] - sums[from]) / float64(to-from)
-	}
 }

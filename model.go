@@ -65,7 +65,7 @@ func New(p Params) (*Model, error) {
 	if err := checkBins(m.transform, m.input); err != nil {
 		return nil, err
 	}
-	m.chain = m.moves.chain(m.start)
+	m.link()
 	return m, nil
 }
 
@@ -142,6 +142,10 @@ func (m *Model) Sorted() *Model {
 
 func (m *Model) canonicalOrder() []int {
 	order, keys := m.everyState(), make([][]float64, m.States())
+	if scores, ok := m.Emission().(emit.Scores); ok { // their states come in the order of their columns
+		slices.SortStableFunc(order, func(a, b int) int { return scores.Columns[a] - scores.Columns[b] })
+		return order
+	}
 	for i := range keys {
 		mean, variance := m.Moments(i)
 		keys[i] = slices.Concat(mean, variance)

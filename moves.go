@@ -117,12 +117,13 @@ func (m *moves) with(probabilities []float64) moves {
 	return next
 }
 
-func (m *moves) chain(start []float64) *trellis.Chain {
-	edges := make([]trellis.Edge, 0, len(m.targets))
-	m.each(func(from, to int, p float64) {
+// link derives the chain from the start, the moves and the end.
+func (m *Model) link() {
+	edges := make([]trellis.Edge, 0, len(m.moves.targets))
+	m.moves.each(func(from, to int, p float64) {
 		edges = append(edges, trellis.Edge{From: int32(from), To: int32(to), Weight: p})
 	})
-	return trellis.NewChain(start, nil, edges)
+	m.chain = trellis.NewChain(m.start, m.end, edges)
 }
 
 func inverse(order []int) []int {
@@ -147,4 +148,25 @@ func (m *moves) list(order []int) []Edge {
 	m.each(func(from, to int, p float64) { edges = append(edges, Edge{place[from], place[to], p}) })
 	slices.SortFunc(edges, compareEdges)
 	return edges
+}
+
+// find gives the place of a move, or -1 if there is none.
+func (m *moves) find(from, to int) int {
+	targets := m.targets[m.firsts[from]:m.firsts[from+1]]
+	if len(targets) == m.states() {
+		return m.firsts[from] + to
+	}
+	if k, found := slices.BinarySearch(targets, int32(to)); found {
+		return m.firsts[from] + k
+	}
+	return -1
+}
+
+// rows gives each state's probabilities, which must not be changed.
+func (m *moves) rows() [][]float64 {
+	rows := make([][]float64, m.states())
+	for from := range rows {
+		rows[from] = m.row(m.probabilities, from)
+	}
+	return rows
 }

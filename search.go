@@ -8,6 +8,14 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// defaultRestarts is one if the labels leave nothing to search for.
+func (t *trainer) defaultRestarts() int {
+	if t.all.supervised {
+		return 1
+	}
+	return DefaultRestarts
+}
+
 // starts is how many climbs the search begins.
 func (t *trainer) starts() int {
 	if t.Init != nil {
@@ -20,17 +28,17 @@ func (t *trainer) starts() int {
 func (t *trainer) search() (*climb, error) {
 	var finalists []*climb
 	if t.Init != nil {
-		finalists = append(finalists, &climb{data: t.data, prior: t.prior, point: point{model: t.Init}})
+		finalists = append(finalists, &climb{data: t.all, prior: t.prior, point: point{model: t.frame.impose(t.Init)}})
 	}
 	if t.Restarts > 0 {
-		finalists = append(finalists, t.race(len(finalists)))
+		finalists = append(finalists, t.explore(len(finalists)))
 	}
 	t.advanceAll(finalists, t.Iterations)
 	if best := finalists[0]; best.history == nil && best.err == nil && t.Init == nil {
 		t.begin(context.WithoutCancel(t.ctx), best, t.Workers) // the race's work is worth one more pass
 	}
-	best := ranked(finalists)[0]
-	if best.err != nil || best.history == nil {
+	best := t.ranked(finalists)[0]
+	if !best.usable() {
 		return nil, cmp.Or(t.ctx.Err(), best.err)
 	}
 	if best.stopped == 0 {
@@ -40,36 +48,56 @@ func (t *trainer) search() (*climb, error) {
 	return best, nil
 }
 
-// race runs the random starts, dropping the worse half after each round, and returns the winner.
-// Large data is raced on an excerpt.
-func (t *trainer) race(firstStart int) *climb {
-	const firstRound, finalists = 10, 3
-	excerpt, prior := t.data.excerpt(t.raceRows()), t.prior
-	if excerpt != t.data {
-		prior = t.guarded // the rest of the data may hold what the excerpt lacks
+// explore races the random starts, and improves the winner. Large data is explored on an excerpt.
+func (t *trainer) explore(firstStart int) *climb {
+	const finalists = 3
+	field := climb{data: t.all, prior: t.prior}
+	if !t.all.supervised {
+		field.data = t.excerpt(t.all, t.raceRows())
 	}
-	climbs, guesser := make([]*climb, t.starts()-firstStart), t.newGuesser(excerpt)
-	t.each(len(climbs), func(i int) {
-		c := &climb{start: firstStart + i, data: excerpt, prior: prior}
-		if climbs[i], c.err = c, t.ctx.Err(); c.err == nil {
-			c.model, c.err = guesser.guess(i)
+	partial := field.data.Data != t.all.Data
+	if partial {
+		field.prior = t.guarded // the rest of the data may hold what the excerpt lacks
+	}
+	g := t.newGuesser(field.data)
+	winner := t.race(t.starts()-firstStart, finalists, func(i int) *climb {
+		c := field
+		c.start = firstStart + i
+		c.model, c.err = g.guess(i)
+		return &c
+	})
+	winner = t.rearrange(winner, g)
+	switch {
+	case !partial || t.ctx.Err() != nil && winner.model == nil:
+		return winner
+	case winner.err != nil: // its error has a place in the excerpt, which is of no use to the caller
+		model, err := g.guess(0)
+		return &climb{data: t.all, prior: t.prior, point: point{model: model}, err: err}
+	}
+	return &climb{start: winner.start, data: t.all, prior: t.prior, point: point{model: winner.model}}
+}
+
+// race drops the worse half of its climbs after each round, runs the last few to the end, and
+// returns the winner.
+func (t *trainer) race(entrants, finalists int, enter func(i int) *climb) *climb {
+	const firstRound = 10
+	climbs := make([]*climb, entrants)
+	t.each(entrants, func(i int) {
+		if climbs[i] = (&climb{err: t.ctx.Err()}); climbs[i].err == nil {
+			climbs[i] = enter(i)
 		}
 	})
 	for iterations := firstRound; len(climbs) > finalists && t.ctx.Err() == nil; iterations *= 2 {
 		t.advanceAll(climbs, iterations)
-		climbs = ranked(climbs)[:max((len(climbs)+1)/2, finalists)]
+		climbs = t.ranked(climbs)[:max((len(climbs)+1)/2, finalists)]
 	}
 	t.advanceAll(climbs, t.Iterations)
-	winner := ranked(climbs)[0]
-	if excerpt != t.data && winner.err == nil {
-		return &climb{start: winner.start, data: t.data, prior: t.prior, point: point{model: winner.model}}
-	}
-	return winner
+	return t.ranked(climbs)[0]
 }
 
 // raceRows is enough rows to tell good starts from bad ones.
 func (t *trainer) raceRows() int {
-	return max(50_000, 20*t.States*(t.States+t.input.Symbols+t.data.columns))
+	return max(50_000, 20*t.States*(t.States+t.input.Symbols+t.all.columns))
 }
 
 // advanceAll gives the workers to the climbs if there are several, and else to the one.
@@ -82,6 +110,10 @@ func (t *trainer) advanceAll(climbs []*climb, iterations int) {
 }
 
 func (t *trainer) each(count int, do func(i int)) {
+	if count == 1 {
+		do(0)
+		return
+	}
 	var group errgroup.Group
 	group.SetLimit(t.Workers)
 	for i := range count {
@@ -90,17 +122,17 @@ func (t *trainer) each(count int, do func(i int)) {
 	_ = group.Wait() // errors stay with their climbs
 }
 
-// ranked sorts climbs, best first. A state that has collapsed onto a few equal values gives
-// a likelihood as high as the floor allows, so such a climb ranks below any other.
-func ranked(climbs []*climb) []*climb {
-	flaws := func(c *climb) int {
-		if c.err != nil || c.history == nil {
-			return MaxStates + 1
+// ranked sorts climbs, best first. A spike can have any likelihood, so a climb with one ranks
+// below all that have none.
+func (t *trainer) ranked(climbs []*climb) []*climb {
+	flaws := map[*climb]int{}
+	for _, c := range climbs {
+		if flaws[c] = MaxStates + 1; c.usable() {
+			flaws[c] = len(t.spikes(c))
 		}
-		return len(c.floored)
 	}
 	slices.SortStableFunc(climbs, func(a, b *climb) int {
-		return cmp.Or(flaws(a)-flaws(b), cmp.Compare(b.objective, a.objective))
+		return cmp.Or(flaws[a]-flaws[b], cmp.Compare(b.objective, a.objective))
 	})
 	return climbs
 }
