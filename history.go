@@ -2,8 +2,6 @@ package hmm
 
 import (
 	"errors"
-	"fmt"
-	"math"
 
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -12,15 +10,6 @@ import (
 // histories of states, and its results are folded back. Without memory, a history is a state.
 
 var errMemory = errors.New("this is not available for a model whose observations depend on earlier states")
-
-const maxHistories = 1 << 14
-
-func checkMemory(states, memory int) error {
-	if memory > 0 && math.Pow(float64(states), float64(memory+1)) > maxHistories {
-		return fmt.Errorf("%d states over %d steps make more than the limit of %d histories; use fewer states or lags", states, memory+1, maxHistories)
-	}
-	return nil
-}
 
 func (m *Model) histories() int {
 	count := m.States()

@@ -97,7 +97,7 @@ func (m *Model) setEmission(family emit.Family) (err error) {
 			return fmt.Errorf("emission: a table of %d symbols must have %d values, and as many statistics", m.input.Symbols, want)
 		}
 	}
-	return cmp.Or(checkMemory(m.States(), m.input.Memory), valid.Names("columns", m.columns, m.size.Columns))
+	return cmp.Or(valid.Histories(m.States(), m.input.Memory), valid.Names("columns", m.columns, m.size.Columns))
 }
 
 // Params returns a copy of the parameters.

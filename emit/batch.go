@@ -37,6 +37,8 @@ type Batch struct {
 	scratch    [6]kernel.Matrix
 	dotter     kernel.Dotter
 	exceptions []int
+	shift      [2]float64 // for kernel.Affine
+	child      *Batch     // for a family within the one at work, which needs scratch of its own
 }
 
 // FindIncomplete sets Incomplete from Values.
@@ -80,6 +82,23 @@ func (b *Batch) completePart(weights Matrix) (x, w kernel.Matrix) {
 	return blank(0, b.Values), blank(1, weights)
 }
 
+// whole returns the same observations, for a family within the one at work.
+func (b *Batch) whole() *Batch {
+	if b.child == nil {
+		b.child = new(Batch)
+	}
+	b.child.Values, b.child.Incomplete = b.Values, append(b.child.Incomplete[:0], b.Incomplete...)
+	return b.child
+}
+
+// part is whole for column d alone.
+func (b *Batch) part(d int) *Batch {
+	part := b.whole()
+	part.Values = Matrix(b.Values.slice(d, 1))
+	part.Incomplete = slices.DeleteFunc(part.Incomplete, func(j int) bool { return !math.IsNaN(b.at(d, j)) })
+	return part
+}
+
 // at returns column d of observation j.
 func (b *Batch) at(d, j int) float64 { return b.Values.Values[d*b.Values.Stride+j] }
 
@@ -95,6 +114,15 @@ func pick(table [][]float64, rows []int) [][]float64 {
 // repeated is a table of equal rows.
 func repeated(row []float64, count int) [][]float64 {
 	return pick([][]float64{row}, make([]int, count))
+}
+
+// upTo lists the numbers from 0 to n - 1.
+func upTo(n int) []int {
+	list := make([]int, n)
+	for i := range list {
+		list[i] = i
+	}
+	return list
 }
 
 func each(d Domain, columns int) Input { return Input{Columns: slices.Repeat([]Domain{d}, columns)} }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/gohmm/hmm/internal/cluster"
 	"github.com/gohmm/hmm/internal/dirichlet"
@@ -69,13 +70,15 @@ func (c Categorical) Compile() (Emission, error) {
 			e.table[(k+1)*states+i] = p
 		}
 	}
+	e.logTable = sync.OnceValue(e.logarithms)
 	return e, nil
 }
 
 type categorical struct {
-	symbols []string
-	rows    [][]float64
-	table   []float64
+	symbols  []string
+	rows     [][]float64
+	table    []float64
+	logTable func() []float64
 }
 
 func (e *categorical) Symbols() []string { return slices.Clone(e.symbols) }
@@ -102,26 +105,40 @@ func freeParameters(distributions [][]float64) int {
 	return count
 }
 
-// record is where a symbol's row of the table begins.
-func (e *categorical) record(symbol float64) int {
+// record is where a symbol's row of a table begins.
+func record(symbol float64, states int) int {
 	if math.IsNaN(symbol) {
 		return 0
 	}
-	return (int(symbol) + 1) * len(e.rows)
+	return (int(symbol) + 1) * states
+}
+
+func (e *categorical) logarithms() []float64 {
+	logs := make([]float64, len(e.table))
+	for k, p := range e.table {
+		logs[k] = kernel.Logarithm(p)
+	}
+	return logs
 }
 
 func (e *categorical) LogDensities(dst Matrix, b *Batch) {
+	logs := e.logTable()
 	for j, symbol := range b.Values.Row(0) {
-		for i, p := range e.table[e.record(symbol):][:dst.Rows] {
-			dst.Row(i)[j] = kernel.Logarithm(p)
+		for i, x := range logs[record(symbol, dst.Rows):][:dst.Rows] {
+			dst.Values[i*dst.Stride+j] = x
 		}
 	}
 }
 
-func (e *categorical) Accumulate(sums []float64, b *Batch, weights Matrix) {
-	for i := range weights.Rows {
-		for j, w := range weights.Row(i) {
-			sums[e.record(b.at(0, j))+i] += w
+func (*categorical) Accumulate(sums []float64, b *Batch, weights Matrix) {
+	accumulateSymbols(sums, b, weights)
+}
+
+func accumulateSymbols(sums []float64, b *Batch, weights Matrix) {
+	for j, symbol := range b.Values.Row(0) {
+		own := sums[record(symbol, weights.Rows):][:weights.Rows]
+		for i := range own {
+			own[i] += weights.Values[i*weights.Stride+j]
 		}
 	}
 }

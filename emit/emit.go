@@ -41,9 +41,10 @@ type Emission interface {
 	// LogPrior is what Update maximises beside the expected log-likelihood.
 	LogPrior(p Prior) float64
 	// Sample draws an observation. past holds the Input.Lags earlier ones, latest first,
-	// with NaN before the start of the sequence.
+	// with NaN before the start of the sequence. Any covariates are in dst already.
 	Sample(dst, past []float64, state int, rng *rand.Rand)
 	// Moments gives a state's mean and variance in each column, for people and for ordering states.
+	// It leaves out covariates.
 	Moments(state int) (mean, variance []float64)
 }
 

@@ -39,6 +39,14 @@ func (FullGaussian) Guess(h Hint) Family {
 
 // Compile implements [Family].
 func (g FullGaussian) Compile() (Emission, error) {
+	e, err := g.compile()
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (g FullGaussian) compile() (*fullGaussian, error) {
 	states, columns, err := valid.Shape("means", g.Means)
 	err = cmp.Or(err, valid.Table("means", g.Means, states, columns, valid.Location), valid.Count("covariances", len(g.Covariances), states))
 	if err != nil {
@@ -193,7 +201,9 @@ func (e *fullGaussian) Accumulate(sums []float64, b *Batch, weights Matrix) {
 	})
 }
 
-func (e *fullGaussian) Update(sums []float64, p Prior) (Family, []int) {
+func (e *fullGaussian) Update(sums []float64, p Prior) (Family, []int) { return e.update(sums, p) }
+
+func (e *fullGaussian) update(sums []float64, p Prior) (FullGaussian, []int) {
 	var floored []int
 	next := FullGaussian{Means: valid.Clone(e.means)}
 	for i, means := range next.Means {

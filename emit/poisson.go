@@ -78,6 +78,7 @@ func (e *poisson) LogDensities(dst Matrix, b *Batch) {
 	kernel.Affine(kernel.Matrix(dst), kernel.Matrix(b.Values), e.params)
 	table, constants := logFactorials(), b.temporary(2, 1).Row(0)
 	clear(constants)
+	b.exceptions = b.exceptions[:0]
 	for d := range b.Values.Rows {
 		for j, x := range b.Values.Row(d)[:len(constants)] {
 			if x < tabulatedCounts {
@@ -103,7 +104,6 @@ func (e *poisson) LogDensities(dst Matrix, b *Batch) {
 			}
 		}
 	}
-	b.exceptions = b.exceptions[:0]
 }
 
 func (e *poisson) logDensity(state int, b *Batch, j int) (sum float64) {

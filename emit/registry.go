@@ -21,6 +21,18 @@ func init() {
 	Register[Gaussian]()
 	Register[FullGaussian]()
 	Register[Mixture]()
+	Register[TiedGaussian]()
+	Register[SphericalGaussian]()
+	Register[StudentT]()
+	Register[Bernoulli]()
+	Register[NegativeBinomial]()
+	Register[Gamma]()
+	Register[LogNormal]()
+	Register[Regression]()
+	Register[SwitchingMean]()
+	Register[Scores]()
+	Register[PerColumn]()
+	Register[Tied]()
 }
 
 // Register lets models of family F, a struct type, be loaded. It panics if the name is taken.

@@ -5,6 +5,7 @@ package hmmtest
 import (
 	"bytes"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -20,6 +21,7 @@ func Run(t *testing.T, family emit.Family) {
 	t.Run("enumeration", s.agreesWithEnumeration)
 	t.Run("batches", s.scoresAlikeInAnyBatch)
 	t.Run("missing values", s.marginalisesMissingValues)
+	t.Run("distribution", s.samplesFollowTheCDF)
 	t.Run("filter", s.filtersAsItScores)
 	t.Run("save and load", s.savesAndLoads)
 	t.Run("reordering", s.reorders)
@@ -65,11 +67,14 @@ func newSuite(t *testing.T, family emit.Family) *suite {
 
 // draw samples sequences of the given lengths, with symbols as numbers.
 func (s *suite) draw(seed uint64, lengths ...int) (values []float64) {
-	sampler := s.model.NewSampler(seed)
+	sampler, rng, covariates := s.model.NewSampler(seed), rand.New(rand.NewPCG(seed, 1)), make([]float64, s.input.Covariates)
 	for _, length := range lengths {
 		sampler.Reset()
 		for range length {
-			_, symbol, row := sampler.Next()
+			for c := range covariates {
+				covariates[c] = rng.NormFloat64()
+			}
+			_, symbol, row := sampler.Next(covariates...)
 			if row == nil {
 				row = []float64{float64(symbol)}
 			}
@@ -79,11 +84,12 @@ func (s *suite) draw(seed uint64, lengths ...int) (values []float64) {
 	return values
 }
 
-// withGaps blanks every seventh value and every eleventh row.
+// withGaps blanks every seventh value and every eleventh row. Where a gap spoils later rows too,
+// it leaves three stretches in four whole.
 func (s *suite) withGaps(values []float64) []float64 {
 	values = slices.Clone(values)
 	for i := range values {
-		if i%7 == 3 || i/s.columns%11 == 5 {
+		if row := i / s.columns; (i%7 == 3 || row%11 == 5) && (s.input.Lags == 0 || row/20%4 == 0) {
 			values[i] = math.NaN()
 		}
 	}
@@ -124,8 +130,13 @@ func (s *suite) batch(values []float64, from, to int) *emit.Batch {
 	return b
 }
 
+// histories is the number of rows of scores and weights: see emit.Input.Memory.
+func (s *suite) histories() int {
+	return int(math.Pow(float64(s.model.States()), float64(1+s.input.Memory)))
+}
+
 func (s *suite) logDensities(b *emit.Batch) emit.Matrix {
-	scores := emit.NewMatrix(s.model.States(), b.Values.Cols)
+	scores := emit.NewMatrix(s.histories(), b.Values.Cols)
 	s.emission.LogDensities(scores, b)
 	return scores
 }

@@ -12,19 +12,26 @@ import (
 func (s *suite) agreesWithEnumeration(t *testing.T) {
 	const steps = 6
 	values := s.withGaps(s.draw(1, steps))
+	if s.input.Lags > 0 { // gaps would leave little to score
+		values = s.draw(1, steps)
+	}
 	scores, transitions := s.logDensities(s.batch(values, 0, steps)), s.model.Transitions()
 	sum, best := 0.0, 0.0
-	var extend func(step int, odds []float64, probability float64)
-	extend = func(step int, odds []float64, probability float64) {
+	var extend func(step, history int, odds []float64, probability float64)
+	extend = func(step, history int, odds []float64, probability float64) {
 		if step == steps {
 			sum, best = sum+probability, max(best, probability)
 			return
 		}
 		for state, p := range odds {
-			extend(step+1, transitions[state], probability*p*math.Exp(scores.Row(state)[step]))
+			next := (history*len(odds) + state) % scores.Rows
+			for lag := 0; step == 0 && lag < s.input.Memory; lag++ {
+				next = next*len(odds) + state
+			}
+			extend(step+1, next, transitions[state], probability*p*math.Exp(scores.Row(next)[step]))
 		}
 	}
-	extend(0, s.model.Start(), 1)
+	extend(0, 0, s.model.Start(), 1)
 	near(t, "score", ok(s.model.Score(s.data(t, values)))(t), math.Log(sum))
 	near(t, "best path", ok(s.model.Decode(s.data(t, values)))(t).LogProb, math.Log(best))
 }

@@ -42,7 +42,7 @@ func (s *suite) climbs(t *testing.T) {
 
 func (s *suite) keepsWhatHasNoEvidence(t *testing.T) {
 	b, sums := s.batch(s.withGaps(s.draw(11, 16)), 0, 16), make([]float64, s.emission.Size().Statistics)
-	s.emission.Accumulate(sums, b, emit.NewMatrix(s.model.States(), 16))
+	s.emission.Accumulate(sums, b, emit.NewMatrix(s.histories(), 16))
 	if next, _ := s.emission.Update(sums, emit.Prior{}); !reflect.DeepEqual(next, s.model.Emission()) {
 		t.Errorf("weights of zero changed the parameters to %v", next)
 	}

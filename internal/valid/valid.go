@@ -23,6 +23,7 @@ var (
 	Probability = Range{0, 1 + sumTolerance, "a probability lies between 0 and 1"}
 	Location    = Range{-Largest, Largest, "it must lie between -1e150 and 1e150"}
 	Rate        = Range{0, Largest, "a rate lies between 0 and 1e150"}
+	Scale       = Range{1 / Largest, Largest, "a scale must be positive (1e-150 to 1e150)"}
 	Variance    = Range{1e-300, 1e305, "a variance must be positive (1e-300 to 1e305)"}
 )
 
@@ -119,6 +120,15 @@ func Names(field string, names []string, count int) error {
 			return fmt.Errorf("%s[%d] repeats the name %q", field, i, name)
 		}
 		seen[name] = true
+	}
+	return nil
+}
+
+// Histories limits the work of an emission that depends on so many earlier states.
+func Histories(states, memory int) error {
+	const most = 1 << 14
+	if memory > 0 && math.Pow(float64(states), float64(memory+1)) > most {
+		return fmt.Errorf("%d states over %d steps make more than the limit of %d histories; use fewer states or lags", states, memory+1, most)
 	}
 	return nil
 }
