@@ -79,7 +79,7 @@ func TestBadModelFileIsRefused(t *testing.T) {
 		{"[0.1, 0.9]", "[1]", "transitions[1] has 1 values, want 2"},
 		{`"run"`, `"walk"`, `states[1] repeats the name "walk"`},
 		{`, "fast"`, "", "emission: symbols has 2 names, want 3"},
-		{"categorical", "categoric", `unknown emission type "categoric"; the types are categorical`},
+		{"categorical", "categoric", `unknown emission type "categoric"; the types are bernoulli, categorical`},
 		{`"type": "categorical",`, "", `"type"`},
 		{"[0.7, 0.25, 0.05],", "", "emission has 1 states, but start has 2"},
 	} {

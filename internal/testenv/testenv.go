@@ -4,20 +4,33 @@ package testenv
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
+
+// start is the folder of the package under test, before any test changes it.
+var start, _ = os.Getwd()
 
 // Shared returns the path of a file or folder under ../shared, beside the checkout.
 // Without it the test is skipped, unless HMM_TEST_NO_SKIP is set, as it is in CI.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", filepath.FromSlash(name))
+	path := filepath.Join(Root(t), "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "../shared/"+name)
 	}
 	return path
+}
+
+// Root returns the folder of the checkout.
+func Root(t testing.TB) string {
+	t.Helper()
+	for folder := start; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "cmd", "hmm")); err == nil {
+			return folder
+		}
+	}
+	t.Fatalf("%s is not in the checkout", start)
+	return ""
 }
 
 // Missing skips a test that lacks what it needs, or fails it if HMM_TEST_NO_SKIP is set.
