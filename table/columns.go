@@ -22,7 +22,8 @@ type plan struct {
 	profiles []profile
 
 	kind                  Kind
-	observed              []int
+	mixed                 bool // columns of text hold symbols among the numbers
+	observed, covariates  []int
 	sequence, time, label int
 	clock                 int // the time column, given or guessed, whose order is checked
 }
@@ -51,6 +52,9 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
+	if err := p.pickCovariates(o.Covariates); err != nil {
+		return nil, err
+	}
 	// This is the name that results give to the column, so that they read back as they are.
 	if i, err := p.find("sequence"); err == nil && p.sequence == none && o.Lengths == nil && len(names) > 1 && !p.isTaken(i) &&
 		!slices.ContainsFunc(slices.Concat(o.Columns, o.Want.Names), func(pick string) bool { j, _ := p.pick(pick); return j == i }) {
@@ -59,16 +63,11 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 	if err := p.chooseObserved(o, names, note); err != nil {
 		return nil, err
 	}
+	p.observed, p.mixed = append(p.observed, p.covariates...), o.Want.Mixed && o.Want.Kind == AnyKind && len(o.Columns) > 1
 	if err := p.chooseKind(o.Want); err != nil {
 		return nil, err
 	}
-	p.clock = p.time
-	for i, profile := range p.profiles {
-		// A month or an hour goes round, so its order says nothing.
-		if p.clock == none && profile.role == roleTime && !p.isTaken(i) && (profile.text || isClockName(p.names[i]) || p.unnamed) {
-			p.clock = i
-		}
-	}
+	p.chooseClock()
 	p.noteIDs(head, o, note)
 	for _, i := range p.observed {
 		if p.profiles[i].role == roleEmpty && p.kind == Numbers && !o.Live {
@@ -78,12 +77,22 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 	return p, nil
 }
 
+func (p *plan) chooseClock() {
+	p.clock = p.time
+	for i, profile := range p.profiles {
+		// A month or an hour goes round, so its order says nothing.
+		if p.clock == none && profile.role == roleTime && !p.isTaken(i) && (profile.text || isClockName(p.names[i]) || p.unnamed) {
+			p.clock = i
+		}
+	}
+}
+
 func isClockName(name string) bool {
 	return !slices.Contains([]string{"quarter", "month", "week", "day", "hour"}, fold(name))
 }
 
 func (p *plan) isTaken(i int) bool {
-	return i == p.sequence || i == p.time || i == p.label || slices.Contains(p.observed, i)
+	return i == p.sequence || i == p.time || i == p.label || slices.Contains(p.observed, i) || slices.Contains(p.covariates, i)
 }
 
 // find returns the column of a name, preferring the exact spelling.
@@ -117,6 +126,20 @@ func (p *plan) pick(column string) (int, error) {
 	return i, err
 }
 
+func (p *plan) pickCovariates(columns []string) error {
+	for _, column := range columns {
+		i, err := p.pick(column)
+		if err != nil {
+			return err
+		}
+		if i == none || slices.Contains(p.covariates, i) {
+			return errors.New("--covariates has an empty or a repeated name")
+		}
+		p.covariates = append(p.covariates, i)
+	}
+	return nil
+}
+
 func (p *plan) chooseObserved(o *Options, given []string, note func(string)) error {
 	if len(o.Columns) > 0 {
 		for _, column := range o.Columns {
@@ -124,8 +147,8 @@ func (p *plan) chooseObserved(o *Options, given []string, note func(string)) err
 			if err != nil {
 				return err
 			}
-			if i == none || slices.Contains(p.observed, i) {
-				return errors.New("--columns has an empty or a repeated name")
+			if i == none || slices.Contains(slices.Concat(p.observed, p.covariates), i) {
+				return errors.New("--columns has an empty or a repeated name, or one of --covariates")
 			}
 			p.observed = append(p.observed, i)
 		}
@@ -220,7 +243,7 @@ func (p *plan) chooseKind(want Shape) error {
 	p.kind = want.Kind
 	if p.kind == AnyKind {
 		p.kind = Symbols
-		if slices.ContainsFunc(p.observed, func(i int) bool { return !p.profiles[i].text }) {
+		if p.mixed || slices.ContainsFunc(p.observed, func(i int) bool { return !p.profiles[i].text }) {
 			p.kind = Numbers
 		}
 	}

@@ -21,6 +21,7 @@ type batch struct {
 
 	decimal                    Decimal // as it was known to convert
 	symbols, sequences, labels []string
+	coded                      []coded
 	times                      [][]float64 // under each spelling
 	fault                      fault
 }
@@ -46,7 +47,7 @@ func (r *Reader) convert(b *batch) {
 	}
 	n := block.Rows
 	b.rows, b.fault, b.decimal, b.times = &Rows{Len: n}, fault{}, Decimal(r.decimal.Load()), nil
-	if n == 0 {
+	if b.coded = nil; n == 0 {
 		return
 	}
 	if p.kind == Symbols {
@@ -54,6 +55,11 @@ func (r *Reader) convert(b *batch) {
 	} else {
 		b.rows.Values = make([]float64, n*len(p.observed))
 		for k, column := range p.observed {
+			if r.isCoded(k) {
+				codes, words := encode(&block.Columns[column], n)
+				b.coded = append(b.coded, coded{k, codes, words})
+				continue
+			}
 			row, err := readNumbers(b.rows.Values[k:], len(p.observed), &block.Columns[column], n, b.decimal)
 			b.fail(row, column, err)
 		}
@@ -114,6 +120,7 @@ func (r *Reader) finish(b *batch) (*Rows, error) {
 	if rows.lines = b.block.lines; len(rows.lines) == 0 {
 		rows.lines.add(0, r.count+1)
 	}
+	r.finishCoded(b)
 	row, err := recode(rows.Symbols, b.symbols, r.symbols.symbol)
 	b.fail(row, p.observed[0], err)
 	row, err = recode(rows.Sequence, b.sequences, r.sequences.sequence)

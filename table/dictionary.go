@@ -96,7 +96,7 @@ func (d *dictionary) symbol(word string) (int32, error) {
 
 // lookalikes returns two words that may be one word typed in two ways, or nil.
 func (d *dictionary) lookalikes() []string {
-	if d.closed {
+	if d == nil || d.closed {
 		return nil
 	}
 	seen := map[string]string{}

@@ -138,12 +138,17 @@ func (t *top) isNumbered() bool {
 	if indexed {
 		names = names[1:]
 	}
-	for i, name := range names {
-		if string(name) != strconv.Itoa(i) {
+	isWhole := func(cell []byte) bool { return !bytes.ContainsAny(cell, ".,") }
+	return countsFromZero(names) && (indexed || !slices.ContainsFunc(below.cells, isWhole))
+}
+
+func countsFromZero(cells [][]byte) bool {
+	for i, cell := range cells {
+		if string(cell) != strconv.Itoa(i) {
 			return false
 		}
 	}
-	return indexed || !slices.ContainsFunc(below.cells, func(cell []byte) bool { return !bytes.ContainsAny(cell, ".,") })
+	return true
 }
 
 // findHeaderOfText handles a table with no values. A header is then a row that does not recur.

@@ -27,14 +27,14 @@ type hints struct {
 
 func newHints(o *Options) *hints {
 	h := &hints{names: map[string]bool{}, symbols: map[string]bool{}, width: o.Want.Width}
-	picks := slices.Concat(o.Columns, []string{o.Sequence, o.Time, o.Label})
+	picks := slices.Concat(o.Columns, o.Covariates, []string{o.Sequence, o.Time, o.Label})
 	h.picked = strings.Join(picks, "") != ""
 	for _, name := range slices.Concat(picks, o.Want.Names) {
 		if name != "" && !isNumber([]byte(name)) {
 			h.names[fold(name)] = true
 		}
 	}
-	for _, symbol := range o.Want.Symbols {
+	for _, symbol := range append(slices.Concat(o.Want.Alphabets...), o.Want.Symbols...) {
 		h.symbols[symbol] = true
 	}
 	if o.Want.Kind == Symbols {
@@ -153,9 +153,9 @@ func (l *layout) explain(t *top, header, data int, o *Options) {
 	if o.Header == GuessHeader && header >= 0 && !t.want.isNamedIn(t.records[header]) && t.isDoubtful(t.records[header]) {
 		note("took line %d, %s, for the header; pass --header no if it is data", t.records[header].line, excerpt(t.records[header].text))
 	}
-	isWhole := func(r record) bool { return !bytes.ContainsAny(r.text, ".,") }
-	if rows := t.records[data:]; header < 0 && o.Header == GuessHeader && len(rows) > 2 && string(rows[0].text) == "0" && !slices.ContainsFunc(rows[1:], isWhole) {
-		note("took the 0 on line %d for a value; pass --header yes if it is the name that pandas gives a column", rows[0].line)
+	if header < 0 && o.Header == GuessHeader && countsFromZero(t.records[data].cells) {
+		note("took the %s on line %d for data; pass --header yes if it is the header that pandas gives unnamed columns, or --header no if not",
+			excerpt(t.records[data].text), t.records[data].line)
 	}
 	isTwoCells := func(r record) bool { return !isNumber(r.text) }
 	if header < 0 && o.Delimiter == 0 && l.delimiter == ',' && t.want.width == 0 && !t.want.picked && !slices.ContainsFunc(t.records[data:], isTwoCells) {

@@ -40,17 +40,23 @@ type Shape struct {
 	Width   int      // numbers in each observation; 0 for any count
 	Names   []string // the columns to look for, unless Options.Columns picks others
 	Symbols []string // the alphabet; nil to collect it from the data
+	// Alphabets makes some columns of Numbers hold symbols, as indexes. It has an entry per column:
+	// nil for plain numbers, and empty to collect the alphabet from the data.
+	Alphabets [][]string
+	// Mixed does the same for the columns of text, if Options.Columns picks several and Kind is open.
+	Mixed bool
 }
 
 // Options says what to read from a table. The zero value guesses everything.
 // A column is given by its name, in any letter case, or by its number from 1.
 type Options struct {
-	Columns  []string // the observations
-	Sequence string   // the column that tells sequences apart
-	Time     string   // a column to carry into Rows.Time
-	Label    string   // a column of known states or classes
-	Lengths  []int    // rows in each sequence, for a table with no sequence column
-	Want     Shape
+	Columns    []string // the observations
+	Covariates []string // columns to put after the observations, however those are found
+	Sequence   string   // the column that tells sequences apart
+	Time       string   // a column to carry into Rows.Time
+	Label      string   // a column of known states or classes
+	Lengths    []int    // rows in each sequence, for a table with no sequence column
+	Want       Shape
 
 	Encoding  string // a WHATWG label such as "gbk"; a byte order mark overrides it
 	Delimiter byte   // ' ' stands for any run of spaces and tabs, '\n' for a single column

@@ -26,6 +26,7 @@ type Reader struct {
 	decimal atomic.Uint32 // the Decimal; workers may see it settle
 
 	symbols, sequences, labels *dictionary
+	alphabets                  []*dictionary // see newAlphabets
 	orders                     []*timeOrder
 	lengths                    []int
 	sequenceEnd                int // the row at which the current length runs out
@@ -81,7 +82,7 @@ func (r *Reader) start(in io.Reader) (err error) {
 		return cmp.Or(r.head.err, err)
 	}
 	p := r.plan
-	r.wanted = p.wanted()
+	r.wanted, r.alphabets = p.wanted(), newAlphabets(p, o.Want)
 	if p.clock != none {
 		r.orders = newTimeOrders(&head.Columns[p.clock], head.Rows)
 	}
@@ -188,7 +189,7 @@ func (r *Reader) end(err error) {
 		if err = r.checkLengthsUsed(); r.count == 0 {
 			err = errNoRows
 		}
-		for _, d := range []*dictionary{r.symbols, r.labels} {
+		for _, d := range append([]*dictionary{r.symbols, r.labels}, r.alphabets...) {
 			if pair := d.lookalikes(); pair != nil {
 				r.note(fmt.Sprintf("took %s and %s for different values; spell them alike if they are one", excerpt(pair[0]), excerpt(pair[1])))
 			}
