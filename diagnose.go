@@ -102,13 +102,20 @@ func (m *Model) portray(sample corpus) *portrait {
 	return p
 }
 
+// setApart tells whether the user has given the states roles that do not rest on their emissions.
+func (t *trainer) setApart() bool {
+	_, tied := t.Emission.(emit.Tied)
+	return tied || t.labelled > 0 || t.Fix&Emission != 0 || !t.frame.symmetric() ||
+		t.Init != nil && len(t.Init.moves.targets) < t.States*t.States
+}
+
 // duplicates lists the pairs of states that emit nearly the same, and lead to much the same places.
 func (t *trainer) duplicates(m *Model) (pairs [][2]int) {
 	// A divergence of 0.1 is that of two Gaussians a third of a standard deviation apart.
 	const sampleRows, divergence, detour = 4000, 0.1, 0.1
 	n := m.States()
-	if n < 2 || n > mostCompared || t.labelled > 0 || t.Fix&Emission != 0 || !t.frame.symmetric() || t.Init != nil && len(t.Init.moves.targets) < n*n {
-		return nil // with those, the user has told the states apart
+	if n < 2 || n > mostCompared || t.setApart() {
+		return nil
 	}
 	p := m.portray(t.excerpt(t.all, sampleRows))
 	if p == nil {

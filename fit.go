@@ -49,10 +49,25 @@ type trainer struct {
 // maxTable limits states × symbols, which one stray symbol could otherwise make huge.
 const maxTable = 1 << 28
 
-func newTrainer(ctx context.Context, d *Data, spec Spec) (t *trainer, err error) {
+func newTrainer(ctx context.Context, d *Data, spec Spec) (*trainer, error) {
+	t, err := newSetup(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.takeData(d); err != nil {
+		return nil, err
+	}
+	if t.Init == nil && t.Restarts == 0 {
+		t.Restarts = t.defaultRestarts()
+	}
+	return t, t.choosePriors()
+}
+
+// newSetup makes as much of a trainer as does not depend on the data.
+func newSetup(ctx context.Context, spec Spec) (t *trainer, err error) {
 	t = &trainer{Spec: spec, ctx: ctx, tolerance: valueOr(spec.Tolerance, DefaultTolerance)}
 	if len(t.Labels) > 0 {
-		t.labelled = int(slices.Max(t.Labels)) + 1
+		t.labelled = max(int(slices.Max(t.Labels))+1, 0)
 	}
 	if t.Init != nil {
 		t.States = cmp.Or(t.States, t.Init.States())
@@ -62,16 +77,13 @@ func newTrainer(ctx context.Context, d *Data, spec Spec) (t *trainer, err error)
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	if err := t.takeData(d); err != nil {
-		return nil, err
-	}
 	if t.frame, err = newFrame(t.Constraints, t.States, t.Init); err != nil {
 		return nil, err
 	}
-	if t.Init == nil && t.Restarts == 0 {
-		t.Restarts = t.defaultRestarts()
+	if t.Init != nil {
+		err = valid.Names("columns", t.Columns, t.Init.size.Columns)
 	}
-	return t, cmp.Or(t.nameStates(), t.choosePriors())
+	return t, cmp.Or(err, t.nameStates())
 }
 
 // takeData settles the family, and checks that it can take the data.
@@ -94,7 +106,7 @@ func (t *trainer) takeData(d *Data) (err error) {
 		}
 		t.input = t.Emission.Input(d.columns)
 	}
-	if err := cmp.Or(d.suits(t.input), valid.Names("columns", t.Columns, d.columns), checkMemory(t.States, t.input.Memory)); err != nil {
+	if err := cmp.Or(d.suits(t.input), valid.Names("columns", t.Columns, d.columns), valid.Histories(t.States, t.input.Memory)); err != nil {
 		return err
 	}
 	t.input.Symbols = max(t.input.Symbols, d.alphabet)
@@ -126,7 +138,7 @@ func (t *trainer) choosePriors() (err error) {
 	}
 	if t.smoothsLast() {
 		// The last estimate could not tell what training had driven to zero from what is ruled out.
-		t.prior.Pseudocount = math.Max(t.prior.Pseudocount, 1e-9)
+		t.prior.Pseudocount = math.Max(t.prior.Pseudocount, trace)
 	}
 	t.guarded.Pseudocount = math.Max(t.prior.Pseudocount, DefaultPseudocount)
 	return nil

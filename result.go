@@ -40,10 +40,11 @@ const (
 	IterationLimit                 // it was still gaining
 	Fell                           // an update lost more than rounding explains, and was undone
 	Cancelled                      // the context ended
+	EndOfData                      // online learning has taken all there was
 )
 
 func (s Stop) String() string {
-	if names := []string{"converged", "iteration limit", "objective fell", "cancelled"}; s >= 1 && int(s) <= len(names) {
+	if names := []string{"converged", "iteration limit", "objective fell", "cancelled", "end of data"}; s >= 1 && int(s) <= len(names) {
 		return names[s-1]
 	}
 	return fmt.Sprintf("Stop(%d)", int(s))
@@ -75,8 +76,7 @@ func (t *trainer) report(c *climb) (*Result, error) {
 		}
 	}
 	r.Duplicates = t.duplicates(r.Model)
-	free := float64(r.Parameters)
-	r.AIC, r.BIC = 2*free-2*r.LogLik, free*math.Log(float64(t.all.Rows()))-2*r.LogLik
+	r.penalise(t.all.Rows())
 	r.warn(t.tolerance)
 	return r, nil
 }
@@ -113,6 +113,10 @@ func (t *trainer) finish(m *Model, order []int) (_ *Model, err error) {
 			return nil, err
 		}
 	}
+	return t.named(m).trainedOn(t.all.Data), nil
+}
+
+func (t *trainer) named(m *Model) *Model {
 	named := *m
 	if len(t.Columns) > 0 {
 		named.columns = slices.Clone(t.Columns)
@@ -120,7 +124,12 @@ func (t *trainer) finish(m *Model, order []int) (_ *Model, err error) {
 	if len(t.StateNames) > 0 {
 		named.names = t.StateNames
 	}
-	return named.trainedOn(t.all.Data), nil
+	return &named
+}
+
+func (r *Result) penalise(rows int) {
+	free := float64(r.Parameters)
+	r.AIC, r.BIC = 2*free-2*r.LogLik, free*math.Log(float64(max(rows, 1)))-2*r.LogLik
 }
 
 func (r *Result) warn(tolerance float64) {

@@ -8,6 +8,9 @@ import (
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
+// trace is a count that changes no result, but keeps a probability from becoming zero.
+const trace = 1e-20
+
 // update is the M step. It returns the states that the variance floor held up.
 func (t *trainer) update(m *Model, counts *trellis.Counts, prior emit.Prior) (next *Model, floored []int, err error) {
 	next = t.updateChain(m, counts, prior)
@@ -65,7 +68,6 @@ func estimate(probabilities, counts []float64, prior emit.Prior) {
 // smoothedCounts turns free estimates back into counts. None is zero, so that no move that the
 // rules know of can vanish.
 func smoothedCounts(m *moves, estimates, counts []float64, pseudocount float64) []float64 {
-	const trace = 1e-20
 	smoothed := make([]float64, 0, len(counts))
 	for from := range m.states() {
 		row := m.row(counts, from)
