@@ -11,7 +11,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/gohmm/hmm"
-	"github.com/gohmm/hmm/emit"
 )
 
 // mostShown is how many states or symbols fit on a line.
@@ -19,32 +18,26 @@ const mostShown = 8
 
 func headline(m *hmm.Model) string {
 	text := fmt.Sprintf("%s, %s emissions", counted(m.States(), "state"), m.Emission().Type())
-	if names := m.Columns(); names != nil {
-		text += " of " + strings.Join(printable(names), ", ")
+	if m.Columns() != nil || m.Transform() != nil {
+		names := modelledNames(m)
+		modelled := len(names) - m.Input().Covariates
+		if text += " of " + strings.Join(names[:modelled], ", "); modelled < len(names) {
+			text += " given " + strings.Join(names[modelled:], ", ")
+		}
 	}
 	return text
 }
 
 func describeStates(m *hmm.Model) string {
 	names, start, transitions := printable(m.StateNames()), m.Start(), m.Transitions()
-	categorical, isCategorical := m.Emission().(emit.Categorical)
-	symbols, columns := printable(m.Symbols()), printable(observationNames(m))
+	describe := emissionDescriber(m.Emission(), modelledNames(m))
 	rows := [][]string{{"state", "start", "mean stay", "emits"}}
 	for state, name := range names {
 		stay := "for ever"
 		if p := transitions[state][state]; p < 1 {
 			stay = rounded(1 / (1 - p))
 		}
-		var emits []string
-		if isCategorical {
-			emits = []string{likeliest(symbols, categorical.Probabilities[state])}
-		} else {
-			means, variances := m.Moments(state)
-			for i, mean := range means {
-				sd := math.Sqrt(variances[i])
-				emits = append(emits, fmt.Sprintf("%s: mean %s, sd %s", columns[i], roundedBeside(mean, sd), rounded(sd)))
-			}
-		}
+		emits := describe(state)
 		lead := []string{name, rounded(start[state]), stay}
 		for _, text := range emits {
 			rows, lead = append(rows, append(lead, text)), []string{"", "", ""}

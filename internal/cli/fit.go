@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gohmm/hmm"
-	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/table"
 )
 
@@ -22,12 +21,12 @@ func init() { register(fitCommand) }
 type fitter struct {
 	cmd          *cobra.Command
 	in           *input
+	emission     *emissionFlags
 	output, init string
 	json         bool
 
 	spec                   hmm.Spec
 	states                 stateRange
-	components             positive
 	tolerance, pseudocount amount
 }
 
@@ -48,16 +47,11 @@ model alone, unless --restarts is given. Ctrl-C saves the best model so far.`,
 		RunE: action(func(_ *cobra.Command, args []string) error { return f.run(args[0]) }),
 	}
 	f.in = addInput(f.cmd)
+	f.emission = addEmissionFlags(f.cmd, f.in)
 	flags := f.cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "save the model to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
 	flags.Var(&f.states, "states", "the number `N` of states, or a range such as 2..6 to choose from by BIC")
-	flags.Func("emit", "the emission `TYPE`: "+strings.Join(emit.Types(), ", ")+" (default: categorical for text, Gaussian for numbers)",
-		func(name string) (err error) {
-			f.spec.Emission, err = emit.Lookup(name)
-			return err
-		})
-	flags.Var(&f.components, "components", "`K` Gaussians in each state's mixture, with --emit gmm_diag (default 2)")
 	flags.StringVar(&f.init, "init", "", "continue from `MODEL`")
 	flags.Var((*positive)(&f.spec.Iterations), "iterations", fmt.Sprintf("stop after `K` iterations at most (default %d)", hmm.DefaultIterations))
 	flags.Var(&f.tolerance, "tol", fmt.Sprintf("stop when an iteration gains less than `X`; 0 never stops early (default %v)", hmm.DefaultTolerance))
@@ -65,7 +59,6 @@ model alone, unless --restarts is given. Ctrl-C saves the best model so far.`,
 	flags.Func("fix", "keep these `PARTS` of --init as they are: start,transitions,emission", f.addFixed)
 	flags.Var(&f.pseudocount, "pseudocount", fmt.Sprintf("add `X` to every count, so that what was not seen stays possible (default %v)", hmm.DefaultPseudocount))
 	flags.BoolVar(&f.spec.Plain, "plain", false, "textbook maximum likelihood, with no prior, floor or rescue")
-	complete(f.cmd, "emit", emit.Types())
 	complete(f.cmd, "fix", []string{"start", "transitions", "emission"})
 	cobra.CheckErr(f.cmd.MarkFlagRequired("output"))
 	return f.cmd
@@ -117,7 +110,6 @@ func (f *fitter) run(path string) error {
 func (f *fitter) prepare(path string) (want table.Shape, err error) {
 	spec := &f.spec
 	spec.Tolerance, spec.Pseudocount, spec.Seed, spec.Workers = f.tolerance.value, f.pseudocount.value, seed(f.cmd), workers(f.cmd)
-	mixture, isMixture := spec.Emission.(emit.Mixture)
 	switch {
 	case f.states.least == 0 && f.init == "":
 		return want, wrongCall("give the number of states, as in --states 3, or a range to choose from, as in --states 2..6")
@@ -125,13 +117,8 @@ func (f *fitter) prepare(path string) (want table.Shape, err error) {
 		return want, wrongCall(fmt.Sprintf("--states goes up to %d", hmm.MaxStates))
 	case spec.Fix != 0 && f.init == "":
 		return want, wrongCall("--fix keeps parts of a model, so it needs --init MODEL")
-	case f.components > 0 && (!isMixture || f.init != ""):
-		return want, wrongCall("--components goes with --emit gmm_diag, and not with --init")
 	case spec.Plain && spec.Pseudocount != nil && *spec.Pseudocount > 0:
 		return want, wrongCall("--plain allows no pseudocount")
-	case f.components > 0:
-		mixture.Components = int(f.components)
-		spec.Emission = mixture
 	}
 	if err := checkNotInput(f.output, path); err != nil {
 		return want, err
@@ -143,12 +130,7 @@ func (f *fitter) prepare(path string) (want table.Shape, err error) {
 	if f.init != "" {
 		return f.loadInit()
 	}
-	if _, isCategorical := spec.Emission.(emit.Categorical); isCategorical {
-		want.Kind = table.Symbols
-	} else if spec.Emission != nil {
-		want.Kind = table.Numbers
-	}
-	return want, nil
+	return f.emission.shape(nil)
 }
 
 func (f *fitter) loadInit() (table.Shape, error) {
@@ -157,43 +139,28 @@ func (f *fitter) loadInit() (table.Shape, error) {
 		return table.Shape{}, err
 	}
 	own := stateRange{m.States(), m.States()}
-	if f.states.least != 0 && f.states != own || f.spec.Emission != nil && f.spec.Emission.Type() != m.Emission().Type() {
+	if f.states.least != 0 && f.states != own {
 		return table.Shape{}, wrongCall(fmt.Sprintf("%s has %s; --states and --emit cannot change that", f.init, headline(m)))
 	}
-	f.spec.Init, f.spec.Emission, f.states = m, nil, own
-	return shapeOf(m), nil
+	f.spec.Init, f.states = m, own
+	return f.emission.shape(m)
 }
 
 // readData reads the table, and completes the spec with what only the data can say.
-func (f *fitter) readData(r *table.Reader) (*dataset, error) {
+func (f *fitter) readData(r *table.Reader) (d *dataset, err error) {
 	rows, err := r.ReadAll()
 	if err != nil {
 		return nil, err
 	}
 	f.spec.Columns = r.Columns()
-	switch {
-	case f.spec.Init != nil && f.in.options.Columns != nil:
-		renamed := f.spec.Init.Params()
-		renamed.Columns = r.Columns()
-		if f.spec.Init, err = hmm.New(renamed); err != nil {
-			return nil, r.ErrorAt(0, -1, err)
-		}
-	case f.spec.Init != nil:
-	case r.Kind() == table.Symbols:
-		f.spec.Emission = emit.Categorical{Symbols: table.SortCodes(rows.Symbols, r.Symbols())}
-	case f.spec.Emission == nil:
-		f.spec.Emission = defaultGaussian(rows.Len, r.Width(), f.states.most)
+	if f.spec.Init == nil {
+		d, f.spec.Emission, err = f.emission.setUp(r, rows, f.states)
+		return d, err
+	}
+	if f.in.options.Columns == nil {
+		f.spec.Columns = nil // the model keeps its own
 	}
 	return newDataset(r, rows)
-}
-
-// defaultGaussian models correlations only where there are rows enough to estimate them.
-func defaultGaussian(rows, columns, states int) emit.Family {
-	const mostColumns, rowsPerColumn = 16, 10
-	if columns > 1 && columns <= mostColumns && rows/states >= rowsPerColumn*columns {
-		return emit.FullGaussian{}
-	}
-	return emit.Gaussian{}
 }
 
 // search fits each number of states. If it is interrupted it returns the fits so far.

@@ -30,10 +30,11 @@ func loadModel(path string) (m *hmm.Model, err error) {
 
 // shapeOf says what a model needs from a table.
 func shapeOf(m *hmm.Model) table.Shape {
-	if symbols := m.Symbols(); symbols != nil {
-		return table.Shape{Kind: table.Symbols, Names: m.Columns(), Symbols: symbols}
+	in := m.Input()
+	if in.Symbols > 0 {
+		return table.Shape{Kind: table.Symbols, Names: m.Columns(), Symbols: m.Symbols()}
 	}
-	return table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: len(m.Input().Columns)}
+	return table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: len(in.Columns), Alphabets: in.Alphabets}
 }
 
 // job is what a command of the form "hmm VERB MODEL DATA" works with.

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/valid"
 	"github.com/gohmm/hmm/table"
 )
 
@@ -33,13 +37,16 @@ The same --seed gives the same rows. The other commands read the output as it is
 		if err != nil {
 			return err
 		}
+		if m.Input().Covariates > 0 {
+			warn("the model does not say how its covariates are distributed, so they are all 0")
+		}
 		return out.write(func(w *table.Writer) error { return sample(w, m, seed(cmd), int(steps), int(sequences)) })
 	})
 	return cmd
 }
 
 func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) error {
-	names, stateNames, alphabet := observationNames(m), m.StateNames(), m.Symbols()
+	names, stateNames, in, alphabet := observationNames(m), m.StateNames(), m.Input(), m.Symbols()
 	blockRows := max(1, 1<<17/len(names))
 	// The model's own columns keep their names, so that it can read the rows back.
 	sequenceName, stateName := "sequence", "state"
@@ -57,10 +64,10 @@ func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) er
 			columns = append(columns, table.Codes(sequenceName, ids, nil))
 		}
 		columns = append(columns, codes(stateName, states, stateNames))
-		if alphabet != nil {
+		if in.Symbols > 0 {
 			columns = append(columns, codes(names[0], symbols, alphabet))
 		} else {
-			columns = append(columns, table.Floats(values, names...)...)
+			columns = append(columns, mixedColumns(values, names, in.Alphabets)...)
 		}
 		err := w.Write(len(states), columns...)
 		ids, states, symbols, values = ids[:0], states[:0], symbols[:0], values[:0]
@@ -70,6 +77,9 @@ func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) er
 	for id := range max(1, sequences) {
 		for range steps {
 			state, symbol, x := sampler.Next()
+			if slices.ContainsFunc(x, func(v float64) bool { return !(math.Abs(v) <= valid.Largest) }) {
+				return cmp.Or(flush(), errors.New("the values have grown past 1e150, as compounded returns and unstable regressions do; draw fewer steps"))
+			}
 			ids, states, symbols, values = append(ids, int32(id)), append(states, int32(state)), append(symbols, symbol), append(values, x...)
 			if len(states) == blockRows {
 				if err := flush(); err != nil {
@@ -82,12 +92,28 @@ func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) er
 	return flush()
 }
 
+// mixedColumns is table.Floats, with words in the columns that have an alphabet.
+func mixedColumns(values []float64, names []string, alphabets [][]string) []table.Column {
+	columns := table.Floats(values, names...)
+	for c, alphabet := range alphabets {
+		if alphabet == nil {
+			continue
+		}
+		var symbols []int32
+		for i := c; i < len(values); i += len(names) {
+			symbols = append(symbols, int32(values[i]))
+		}
+		columns[c] = codes(names[c], symbols, alphabet)
+	}
+	return columns
+}
+
 // observationNames returns a model's columns, or names for them if it has none.
 func observationNames(m *hmm.Model) []string {
 	if names := m.Columns(); names != nil {
 		return names
 	}
-	if m.Symbols() != nil {
+	if m.Input().Symbols > 0 {
 		return []string{"symbol"}
 	}
 	var names []string
