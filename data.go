@@ -116,6 +116,12 @@ func (d *Data) divide(rows int, lengths []int) error {
 // Rows is the number of observations in all sequences.
 func (d *Data) Rows() int { return d.ends[len(d.ends)-1] }
 
+// Columns is the number of values in each row.
+func (d *Data) Columns() int { return d.columns }
+
+// Values returns the numbers, row by row, which must not be changed. It is nil for symbols.
+func (d *Data) Values() []float64 { return d.values }
+
 // Sequences is the number of sequences.
 func (d *Data) Sequences() int { return len(d.ends) }
 

@@ -135,6 +135,10 @@ func (t *trainer) choosePriors() (err error) {
 	if !t.Plain {
 		t.prior = t.guarded
 		t.prior.Pseudocount = valueOr(t.Pseudocount, DefaultPseudocount)
+		t.prior.Floors = slices.Clone(t.prior.Floors)
+		for c, floor := range t.prior.Floors {
+			t.prior.Floors[c] = max(floor, t.MinVariance)
+		}
 	}
 	if t.smoothsLast() {
 		// The last estimate could not tell what training had driven to zero from what is ruled out.

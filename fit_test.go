@@ -31,6 +31,12 @@ func TestStateWithoutDataIsNamed(t *testing.T) {
 	}
 }
 
+func TestMinVarianceRaisesOnlyWhatIsBelowIt(t *testing.T) {
+	d := must(hmm.Numbers([]float64{0, -3, 0.2, 3, 0.1, -3, 0.1, 3}, 2))
+	fit := must(hmm.Fit(t.Context(), d, hmm.Spec{States: 1, MinVariance: 0.5}))
+	within(t, 1e-12, "variances", fit.Model.Emission().(emit.Gaussian).Variances[0], 0.5, 9)
+}
+
 func TestDataWithoutSpreadGetsTheFloor(t *testing.T) {
 	line := must(hmm.Numbers([]float64{1, 2, 2, 4, 3, 6}, 2))
 	for _, c := range []struct {

@@ -34,7 +34,7 @@ func (t *trainer) newGuesser(c corpus) *guesser {
 	for column, floor := range t.guarded.Floors {
 		copy(g.ranks.Row(column), g.values.Row(column))
 		cluster.Rank(g.ranks.Row(column))
-		g.broad.Floors = append(g.broad.Floors, 500*floor)
+		g.broad.Floors = append(g.broad.Floors, max(500*floor, t.MinVariance))
 	}
 	return g
 }

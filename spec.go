@@ -56,6 +56,9 @@ type Spec struct {
 	GoodTuring bool
 	// MinProbability raises any of those that is not ruled out to this floor, in the last estimate.
 	MinProbability float64
+	// MinVariance raises the variance floor of every column to this. It suits standardised columns
+	// and few examples, where the default floor lets a state fit those examples too tightly.
+	MinVariance float64
 	// Plain asks for textbook maximum likelihood: no smoothing, variance floor, acceleration,
 	// or splitting and merging of states.
 	Plain bool
@@ -115,9 +118,11 @@ func (s *Spec) checkMethod() error {
 		return errors.New("iterations and restarts cannot be negative")
 	case negative(s.Tolerance) || negative(s.Pseudocount):
 		return errors.New("the tolerance and the pseudocount must be finite and not negative")
+	case negative(&s.MinVariance):
+		return errors.New("the least variance must be finite and not negative")
 	case !(s.MinProbability >= 0 && s.MinProbability < 1):
 		return errors.New("the least probability must be from 0 to below 1")
-	case s.Plain && (valueOr(s.Pseudocount, 0) > 0 || s.smoothsLast()):
+	case s.Plain && (valueOr(s.Pseudocount, 0) > 0 || s.MinVariance > 0 || s.smoothsLast()):
 		return errors.New("plain maximum likelihood has no pseudocount or other smoothing")
 	}
 	return nil
