@@ -6,7 +6,7 @@
 
 // func forwardLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardLanesAVX2(SB), NOSPLIT, $296-8
+TEXT ·forwardLanesAVX2(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -16,7 +16,7 @@ TEXT ·forwardLanesAVX2(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -42,11 +42,13 @@ TEXT ·forwardLanesAVX2(SB), NOSPLIT, $296-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -57,7 +59,7 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -75,7 +77,7 @@ group4:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -83,13 +85,13 @@ group4:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y4
 	VMULPD       32(R9), Y3, Y5
@@ -115,7 +117,7 @@ group4:
 	ADDQ         32(SP), R9
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VMOVUPD      64(R10), Y0
@@ -157,14 +159,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -176,35 +180,37 @@ larger2:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -222,7 +228,7 @@ group7:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -230,13 +236,13 @@ group7:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y4
 	VMULPD       32(R9), Y3, Y5
@@ -273,7 +279,7 @@ group7:
 	ADDQ         32(SP), R9
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VMOVUPD      64(R10), Y0
@@ -335,17 +341,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -357,35 +365,37 @@ larger5:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -403,7 +413,7 @@ group10:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -411,13 +421,13 @@ group10:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y4
 	VMULPD       32(R9), Y3, Y5
@@ -465,7 +475,7 @@ group10:
 	ADDQ         32(SP), R9
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VMOVUPD      64(R10), Y0
@@ -556,17 +566,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -576,35 +588,37 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -622,7 +636,7 @@ group12:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -630,13 +644,13 @@ group12:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
@@ -657,7 +671,7 @@ vector13:
 	JLT     vector13
 	VMOVUPD Y0, (DI)
 	VMOVUPD Y1, 32(DI)
-	MOVQ    328(AX), DI
+	MOVQ    336(AX), DI
 	ADDQ    CX, DI
 	MOVQ    24(AX), R9
 	MOVQ    16(AX), R11
@@ -871,21 +885,23 @@ done25:
 	ADDQ    $+192, R8
 
 done16:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -909,7 +925,7 @@ GLOBL x20b0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func backwardLanesAVX2(s *Sweep)
 // Requires: AVX, FMA3, SSE
-TEXT ·backwardLanesAVX2(SB), NOSPLIT, $296-8
+TEXT ·backwardLanesAVX2(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -919,7 +935,7 @@ TEXT ·backwardLanesAVX2(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -953,11 +969,13 @@ TEXT ·backwardLanesAVX2(SB), NOSPLIT, $296-8
 	IMULQ   80(SP), CX
 	NEGQ    80(SP)
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -968,11 +986,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -1031,14 +1049,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -1050,47 +1070,49 @@ larger2:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 136(SP), CX
-	NEGQ  136(SP)
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 144(SP), CX
 	NEGQ  144(SP)
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 152(SP), CX
+	NEGQ  152(SP)
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -1176,17 +1198,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -1198,47 +1222,49 @@ larger5:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 224(SP), CX
+	NEGQ  224(SP)
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 208(SP), CX
-	NEGQ  208(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -1360,17 +1386,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -1380,47 +1408,49 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 288(SP), CX
+	NEGQ  288(SP)
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 264(SP), CX
-	NEGQ  264(SP)
-	MOVQ  CX, 248(SP)
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 272(SP), CX
-	NEGQ  272(SP)
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 352(AX), DI
+	MOVQ 360(AX), DI
 	ADDQ BX, DI
-	MOVQ 400(AX), R8
+	MOVQ 408(AX), R8
 	ADDQ BX, R8
-	MOVQ 448(AX), R9
+	MOVQ 456(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -1704,21 +1734,23 @@ done24:
 	ADDQ         $+192, R9
 
 done15:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -1730,7 +1762,7 @@ GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func viterbiLanesAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $296-8
+TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -1740,7 +1772,7 @@ TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -1766,11 +1798,13 @@ TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $296-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -1781,9 +1815,13 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         88(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -1801,7 +1839,7 @@ group4:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -1810,11 +1848,15 @@ group4:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), DI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame5:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -1834,7 +1876,7 @@ group4:
 	VMOVUPD      Y0, 128(R9)
 	VMOVUPD      Y1, 160(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
+	MOVQ         512(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
@@ -1899,56 +1941,64 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger5
+	JNE   larger6
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
-loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
+loop7:
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group7:
+group8:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         160(SP), $0x00
+	JNE          tame9
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -1973,7 +2023,7 @@ group7:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -1982,11 +2032,15 @@ group7:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), DI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame9:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -2015,8 +2069,8 @@ group7:
 	VMOVUPD      Y0, 192(R9)
 	VMOVUPD      Y1, 224(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         104(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         112(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	MOVQ         R9, R11
@@ -2146,63 +2200,71 @@ group7:
 	ADDQ         $+32, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 104(SP)
+	ADDQ         DI, 112(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
-	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
+	JLT          group8
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
-	JNZ          loop6
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
+	JNZ          loop7
 	JMP          done1
 
-larger5:
+larger6:
 	CMPQ  8(AX), $0x04
-	JNE   larger8
+	JNE   larger10
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
-loop9:
-	MOVQ 184(SP), CX
+loop11:
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group10:
+group12:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         232(SP), $0x00
+	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -2234,7 +2296,7 @@ group10:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -2243,11 +2305,15 @@ group10:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), DI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame13:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -2285,8 +2351,8 @@ group10:
 	VMOVUPD      Y0, 256(R9)
 	VMOVUPD      Y1, 288(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         168(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         184(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	MOVQ         R9, R11
@@ -2493,67 +2559,75 @@ group10:
 	ADDQ         $+64, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 168(SP)
+	ADDQ         DI, 184(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	JLT          group12
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
+	JNZ          loop11
 	JMP          done1
 
-larger8:
+larger10:
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
-loop11:
-	MOVQ 248(SP), CX
+loop14:
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group12:
+group15:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         304(SP), $0x00
+	JNE          tame16
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
 	XORL         R9, R9
 
-vector13:
+vector17:
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
 	VADDPD       (DI)(R9*1), Y2, Y2
@@ -2563,8 +2637,8 @@ vector13:
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
-	MOVQ         280(AX), DI
+	JLT          vector17
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -2573,15 +2647,19 @@ vector13:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         376(AX), R9
-	ADDQ         BX, R9
-	XORL         R10, R10
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector14:
+tame16:
+	MOVQ 264(AX), DI
+	ADDQ DX, DI
+	MOVQ 168(AX), R8
+	ADDQ SI, R8
+	MOVQ 384(AX), R9
+	ADDQ BX, R9
+	XORL R10, R10
+
+vector18:
 	VMOVUPD (R8), Y2
 	VMOVUPD 32(R8), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -2593,15 +2671,15 @@ vector14:
 	ADDQ    32(SP), R8
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
-	JLT     vector14
-	MOVQ    504(AX), R8
-	ADDQ    232(SP), R8
+	JLT     vector18
+	MOVQ    512(AX), R8
+	ADDQ    256(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
 
-panel15:
+panel19:
 	CMPQ         R11, $0x02
-	JLT          narrow16
+	JLT          narrow20
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	MOVQ         R9, R12
 	VMOVUPD      64(R12), Y1
@@ -2620,9 +2698,9 @@ panel15:
 	ADDQ         $+16, R10
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done18
+	JZ           done22
 
-loop19:
+loop23:
 	VMOVUPD      64(R12), Y9
 	VMOVUPD      96(R12), Y10
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y11
@@ -2648,9 +2726,9 @@ loop19:
 	ADDQ         $+64, R12
 	ADDQ         $+16, R10
 	DECQ         R13
-	JNZ          loop19
+	JNZ          loop23
 
-done18:
+done22:
 	VMOVUPD     Y4, (DI)
 	VMOVUPD     Y3, 32(DI)
 	VCVTTPD2DQY Y5, X0
@@ -2666,10 +2744,10 @@ done18:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	SUBQ        $0x02, R11
-	JNZ         panel15
-	JMP         done17
+	JNZ         panel19
+	JMP         done21
 
-narrow16:
+narrow20:
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	VMOVUPD      64(R9), Y1
 	VMOVUPD      96(R9), Y2
@@ -2682,9 +2760,9 @@ narrow16:
 	ADDQ         $+8, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done20
+	JZ           done24
 
-loop21:
+loop25:
 	VMOVUPD      64(R9), Y5
 	VMOVUPD      96(R9), Y6
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y7
@@ -2701,9 +2779,9 @@ loop21:
 	ADDQ         $+64, R9
 	ADDQ         $+8, R10
 	DECQ         R11
-	JNZ          loop21
+	JNZ          loop25
 
-done20:
+done24:
 	VMOVUPD     Y1, (DI)
 	VMOVUPD     Y2, 32(DI)
 	VCVTTPD2DQY Y3, X0
@@ -2713,25 +2791,27 @@ done20:
 	ADDQ        $+64, DI
 	ADDQ        $+32, R8
 
-done17:
-	MOVQ 16(AX), DI
-	SHLQ $0x05, DI
-	ADDQ DI, 232(SP)
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+done21:
+	MOVQ    16(AX), DI
+	SHLQ    $0x05, DI
+	ADDQ    DI, 256(SP)
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group15
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop14
 
 done1:
 	LDMXCSR (SP)
@@ -2749,7 +2829,7 @@ GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $8
 
 // func forwardWideLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, SSE
-TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $424-8
+TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -2759,7 +2839,7 @@ TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -2789,11 +2869,13 @@ TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -2804,15 +2886,19 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -2822,8 +2908,8 @@ vector5:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
-	MOVQ         280(AX), CX
+	JLT          vector6
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -2832,25 +2918,29 @@ vector5:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         232(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         64(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         56(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         56(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         56(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         56(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector6:
+tame5:
+	MOVQ 240(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 48(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 64(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 64(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 56(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 56(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 56(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 56(SP), R10
+	XORL R11, R11
+
+vector7:
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
@@ -2889,12 +2979,12 @@ vector6:
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector6
+	JLT          vector7
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector7:
+vector8:
 	MOVQ         SI, BX
 	ADDQ         $+2, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -2981,29 +3071,29 @@ vector7:
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -3012,42 +3102,50 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -3057,9 +3155,9 @@ vector11:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
+	JLT          vector13
+	MOVQ         288(AX), CX
+	ADDQ         144(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
 	VMOVUPD      Y2, (CX)
@@ -3067,25 +3165,29 @@ vector11:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         232(AX), CX
-	ADDQ         144(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         144(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         160(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         160(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         152(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         152(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         152(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         152(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector12:
+tame12:
+	MOVQ 240(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 152(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 168(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 168(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 160(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 160(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 160(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 160(SP), R10
+	XORL R11, R11
+
+vector14:
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
@@ -3124,12 +3226,12 @@ vector12:
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector12
+	JLT          vector14
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector13:
+vector15:
 	MOVQ         SI, BX
 	ADDQ         $+3, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -3249,73 +3351,81 @@ vector13:
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -3325,9 +3435,9 @@ vector17:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
+	JLT          vector20
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
 	VMOVUPD      Y2, (CX)
@@ -3335,25 +3445,29 @@ vector17:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         232(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         240(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         256(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         256(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         248(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         248(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         248(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         248(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector18:
+tame19:
+	MOVQ 240(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 256(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 272(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 272(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 264(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 264(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 264(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 264(SP), R10
+	XORL R11, R11
+
+vector21:
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
@@ -3392,12 +3506,12 @@ vector18:
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector18
+	JLT          vector21
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector19:
+vector22:
 	MOVQ         SI, BX
 	ADDQ         $+4, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -3550,71 +3664,79 @@ vector19:
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
 	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
 	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
-	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -3624,9 +3746,9 @@ vector22:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
+	JLT          vector26
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
 	VMOVUPD      Y2, (CX)
@@ -3634,25 +3756,29 @@ vector22:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         232(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         336(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         352(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         352(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         344(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         344(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         344(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         344(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector23:
+tame25:
+	MOVQ 240(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 360(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 376(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 376(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 368(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 368(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 368(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 368(SP), R10
+	XORL R11, R11
+
+vector27:
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
@@ -3691,12 +3817,12 @@ vector23:
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector23
+	JLT          vector27
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector24:
+vector28:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -3708,7 +3834,7 @@ vector24:
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 
-term25:
+term29:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Y2
 	VMOVUPD      96(R8)(R13*8), Y3
@@ -3720,7 +3846,7 @@ term25:
 	ADDQ         $+16, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term25
+	JLT          term29
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
@@ -3729,7 +3855,7 @@ term25:
 	IMUL3Q       $0x00000010, BX, R11
 	ADDQ         24(AX), R11
 
-term26:
+term30:
 	MOVLQSX      (R9)(BX*4), R12
 	VMOVUPD      64(R8)(R12*8), Y6
 	VMOVUPD      96(R8)(R12*8), Y7
@@ -3758,29 +3884,31 @@ term26:
 	ADDQ         $+16, R11
 	INCQ         BX
 	CMPQ         BX, SI
-	JLT          term26
+	JLT          term30
 	VMOVUPD      Y2, (CX)(R10*1)
 	VMOVUPD      Y3, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector24
+	JLT          vector28
 	MOVQ         16(SP), CX
-	ADDQ         CX, 336(SP)
-	ADDQ         CX, 344(SP)
-	MOVQ         368(SP), CX
-	ADDQ         CX, 352(SP)
-	ADDQ         $+64, 328(SP)
-	MOVQ         408(SP), CX
-	CMPQ         328(SP), CX
-	JLT          group21
+	ADDQ         CX, 360(SP)
+	ADDQ         CX, 368(SP)
 	MOVQ         392(SP), CX
 	ADDQ         CX, 376(SP)
-	MOVQ         400(SP), CX
-	ADDQ         CX, 384(SP)
-	DECQ         416(SP)
-	JNZ          loop20
+	ADDQ         $+64, 352(SP)
+	MOVQ         440(SP), CX
+	CMPQ         352(SP), CX
+	JLT          group24
+	MOVQ         416(SP), CX
+	ADDQ         CX, 400(SP)
+	MOVQ         424(SP), CX
+	ADDQ         CX, 408(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 432(SP)
+	DECQ         448(SP)
+	JNZ          loop23
 
 done1:
 	LDMXCSR (SP)
@@ -3795,7 +3923,7 @@ GLOBL xc08ff80000000000<>(SB), RODATA|NOPTR, $8
 
 // func backwardWideLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $424-8
+TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -3805,7 +3933,7 @@ TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -3843,11 +3971,13 @@ TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $424-8
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -3858,12 +3988,12 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting5
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -3896,8 +4026,8 @@ vector7:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -3978,8 +4108,8 @@ vector7:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
@@ -4002,8 +4132,8 @@ vector7:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -4017,10 +4147,10 @@ vector7:
 	JMP          done6
 
 counting5:
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -4053,8 +4183,8 @@ vector8:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -4073,7 +4203,7 @@ vector8:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -4149,8 +4279,8 @@ vector8:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
@@ -4173,8 +4303,8 @@ vector8:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -4187,28 +4317,28 @@ vector8:
 	JLT          vector8
 
 done6:
-	MOVQ 16(SP), CX
-	ADDQ CX, 48(SP)
-	ADDQ CX, 56(SP)
-	MOVQ 80(SP), CX
-	ADDQ CX, 64(SP)
-	ADDQ $+64, 40(SP)
-	MOVQ 120(SP), CX
-	CMPQ 40(SP), CX
-	JLT  group4
-	MOVQ 104(SP), CX
-	ADDQ CX, 88(SP)
-	MOVQ 112(SP), CX
-	ADDQ CX, 96(SP)
-	DECQ 128(SP)
-	JNZ  loop3
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 48(SP)
+	ADDQ    CX, 56(SP)
+	MOVQ    80(SP), CX
+	ADDQ    CX, 64(SP)
+	ADDQ    $+64, 40(SP)
+	MOVQ    128(SP), CX
+	CMPQ    40(SP), CX
+	JLT     group4
+	MOVQ    104(SP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    112(SP), CX
+	ADDQ    CX, 96(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 120(SP)
+	DECQ    136(SP)
+	JNZ     loop3
+	JMP     done1
 
 larger2:
 	CMPQ  96(AX), $0x03
 	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -4217,51 +4347,55 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 208(SP), CX
 	NEGQ  208(SP)
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
 loop10:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
 group11:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting12
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -4298,10 +4432,10 @@ vector14:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -4405,10 +4539,10 @@ vector14:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -4429,10 +4563,10 @@ vector14:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -4444,14 +4578,14 @@ vector14:
 	JMP          done13
 
 counting12:
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -4488,10 +4622,10 @@ vector15:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -4508,7 +4642,7 @@ vector15:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -4614,10 +4748,10 @@ vector15:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -4638,10 +4772,10 @@ vector15:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -4652,81 +4786,85 @@ vector15:
 	JLT          vector15
 
 done13:
-	MOVQ 16(SP), CX
-	ADDQ CX, 144(SP)
-	ADDQ CX, 152(SP)
-	MOVQ 176(SP), CX
-	ADDQ CX, 160(SP)
-	ADDQ $+64, 136(SP)
-	MOVQ 216(SP), CX
-	CMPQ 136(SP), CX
-	JLT  group11
-	MOVQ 200(SP), CX
-	ADDQ CX, 184(SP)
-	MOVQ 208(SP), CX
-	ADDQ CX, 192(SP)
-	DECQ 224(SP)
-	JNZ  loop10
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 152(SP)
+	ADDQ    CX, 160(SP)
+	MOVQ    184(SP), CX
+	ADDQ    CX, 168(SP)
+	ADDQ    $+64, 144(SP)
+	MOVQ    232(SP), CX
+	CMPQ    144(SP), CX
+	JLT     group11
+	MOVQ    208(SP), CX
+	ADDQ    CX, 192(SP)
+	MOVQ    216(SP), CX
+	ADDQ    CX, 200(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 224(SP)
+	DECQ    240(SP)
+	JNZ     loop10
+	JMP     done1
 
 larger9:
 	CMPQ  96(AX), $0x04
 	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
+	XORL  CX, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
+	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 312(SP), CX
+	NEGQ  312(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 320(SP), CX
+	NEGQ  320(SP)
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 296(SP), CX
-	NEGQ  296(SP)
-	MOVQ  CX, 280(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 304(SP), CX
-	NEGQ  304(SP)
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
 loop17:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
 group18:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting19
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -4771,10 +4909,10 @@ vector21:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -4903,10 +5041,10 @@ vector21:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -4927,10 +5065,10 @@ vector21:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -4942,14 +5080,14 @@ vector21:
 	JMP          done20
 
 counting19:
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -4994,10 +5132,10 @@ vector22:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -5014,7 +5152,7 @@ vector22:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -5150,10 +5288,10 @@ vector22:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -5174,10 +5312,10 @@ vector22:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -5188,79 +5326,83 @@ vector22:
 	JLT          vector22
 
 done20:
-	MOVQ 16(SP), CX
-	ADDQ CX, 240(SP)
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	ADDQ $+64, 232(SP)
-	MOVQ 312(SP), CX
-	CMPQ 232(SP), CX
-	JLT  group18
-	MOVQ 296(SP), CX
-	ADDQ CX, 280(SP)
-	MOVQ 304(SP), CX
-	ADDQ CX, 288(SP)
-	DECQ 320(SP)
-	JNZ  loop17
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 256(SP)
+	ADDQ    CX, 264(SP)
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	ADDQ    $+64, 248(SP)
+	MOVQ    336(SP), CX
+	CMPQ    248(SP), CX
+	JLT     group18
+	MOVQ    312(SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    320(SP), CX
+	ADDQ    CX, 304(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 328(SP)
+	DECQ    344(SP)
+	JNZ     loop17
+	JMP     done1
 
 larger16:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
+	XORL  CX, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 416(SP), CX
+	NEGQ  416(SP)
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 392(SP), CX
-	NEGQ  392(SP)
-	MOVQ  CX, 376(SP)
+	IMULQ 424(SP), CX
+	NEGQ  424(SP)
+	MOVQ  CX, 408(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 400(SP), CX
-	NEGQ  400(SP)
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
 loop23:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
 group24:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting25
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -5290,10 +5432,10 @@ term28:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term28
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -5353,10 +5495,10 @@ term29:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -5377,10 +5519,10 @@ term29:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -5392,14 +5534,14 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -5429,10 +5571,10 @@ term31:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term31
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -5449,7 +5591,7 @@ term31:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -5501,10 +5643,10 @@ term32:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -5525,10 +5667,10 @@ term32:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -5539,21 +5681,23 @@ term32:
 	JLT          vector30
 
 done26:
-	MOVQ 16(SP), CX
-	ADDQ CX, 336(SP)
-	ADDQ CX, 344(SP)
-	MOVQ 368(SP), CX
-	ADDQ CX, 352(SP)
-	ADDQ $+64, 328(SP)
-	MOVQ 408(SP), CX
-	CMPQ 328(SP), CX
-	JLT  group24
-	MOVQ 392(SP), CX
-	ADDQ CX, 376(SP)
-	MOVQ 400(SP), CX
-	ADDQ CX, 384(SP)
-	DECQ 416(SP)
-	JNZ  loop23
+	MOVQ    16(SP), CX
+	ADDQ    CX, 360(SP)
+	ADDQ    CX, 368(SP)
+	MOVQ    392(SP), CX
+	ADDQ    CX, 376(SP)
+	ADDQ    $+64, 352(SP)
+	MOVQ    440(SP), CX
+	CMPQ    352(SP), CX
+	JLT     group24
+	MOVQ    416(SP), CX
+	ADDQ    CX, 400(SP)
+	MOVQ    424(SP), CX
+	ADDQ    CX, 408(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 432(SP)
+	DECQ    448(SP)
+	JNZ     loop23
 
 done1:
 	LDMXCSR (SP)
@@ -5562,7 +5706,7 @@ done1:
 
 // func viterbiSparseLanesAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $424-8
+TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -5572,7 +5716,7 @@ TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -5602,11 +5746,13 @@ TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -5617,15 +5763,19 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -5635,8 +5785,8 @@ vector5:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
-	MOVQ         280(AX), CX
+	JLT          vector6
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -5645,15 +5795,19 @@ vector5:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector6:
+tame5:
+	MOVQ 264(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 64(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 56(SP), BX
+	XORL SI, SI
+
+vector7:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -5665,14 +5819,14 @@ vector6:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector6
-	MOVQ    504(AX), DX
+	JLT     vector7
+	MOVQ    512(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector7:
+vector8:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -5716,7 +5870,7 @@ vector7:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -5726,22 +5880,22 @@ vector7:
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -5750,42 +5904,50 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -5795,9 +5957,9 @@ vector11:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
+	JLT          vector13
+	MOVQ         288(AX), CX
+	ADDQ         144(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
 	VMOVUPD      Y2, (CX)
@@ -5805,15 +5967,19 @@ vector11:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         152(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector12:
+tame12:
+	MOVQ 264(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 168(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 160(SP), BX
+	XORL SI, SI
+
+vector14:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -5825,14 +5991,14 @@ vector12:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector12
-	MOVQ    504(AX), DX
-	ADDQ    168(SP), DX
+	JLT     vector14
+	MOVQ    512(AX), DX
+	ADDQ    176(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector13:
+vector15:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -5889,76 +6055,84 @@ vector13:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -5968,9 +6142,9 @@ vector17:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
+	JLT          vector20
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
 	VMOVUPD      Y2, (CX)
@@ -5978,15 +6152,19 @@ vector17:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         248(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector18:
+tame19:
+	MOVQ 264(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 272(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 264(SP), BX
+	XORL SI, SI
+
+vector21:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -5998,14 +6176,14 @@ vector18:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector18
-	MOVQ    504(AX), DX
-	ADDQ    264(SP), DX
+	JLT     vector21
+	MOVQ    512(AX), DX
+	ADDQ    280(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector19:
+vector22:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -6075,74 +6253,82 @@ vector19:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 264(SP)
-	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
-	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
 	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	MOVQ         16(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
+	MOVQ         312(SP), CX
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -6152,9 +6338,9 @@ vector22:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
+	JLT          vector26
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
 	VMOVUPD      Y2, (CX)
@@ -6162,15 +6348,19 @@ vector22:
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         344(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector23:
+tame25:
+	MOVQ 264(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 376(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 368(SP), BX
+	XORL SI, SI
+
+vector27:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -6182,14 +6372,14 @@ vector23:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector23
-	MOVQ    504(AX), DX
-	ADDQ    360(SP), DX
+	JLT     vector27
+	MOVQ    512(AX), DX
+	ADDQ    384(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector24:
+vector28:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -6202,7 +6392,7 @@ vector24:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term25:
+term29:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(BX)(R11*8), Y4
 	VMOVUPD      96(BX)(R11*8), Y5
@@ -6219,7 +6409,7 @@ term25:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term25
+	JLT          term29
 	VMOVUPD      Y0, (CX)(R9*1)
 	VMOVUPD      Y1, 32(CX)(R9*1)
 	VCVTTPD2DQY  Y2, X0
@@ -6229,25 +6419,27 @@ term25:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector24
+	JLT          vector28
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 360(SP)
+	ADDQ         CX, 384(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 336(SP)
-	ADDQ         CX, 344(SP)
-	MOVQ         368(SP), CX
-	ADDQ         CX, 352(SP)
-	ADDQ         $+64, 328(SP)
-	MOVQ         408(SP), CX
-	CMPQ         328(SP), CX
-	JLT          group21
+	ADDQ         CX, 360(SP)
+	ADDQ         CX, 368(SP)
 	MOVQ         392(SP), CX
 	ADDQ         CX, 376(SP)
-	MOVQ         400(SP), CX
-	ADDQ         CX, 384(SP)
-	DECQ         416(SP)
-	JNZ          loop20
+	ADDQ         $+64, 352(SP)
+	MOVQ         440(SP), CX
+	CMPQ         352(SP), CX
+	JLT          group24
+	MOVQ         416(SP), CX
+	ADDQ         CX, 400(SP)
+	MOVQ         424(SP), CX
+	ADDQ         CX, 408(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 432(SP)
+	DECQ         448(SP)
+	JNZ          loop23
 
 done1:
 	LDMXCSR (SP)
@@ -6256,7 +6448,7 @@ done1:
 
 // func forwardRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardRowAVX2(SB), NOSPLIT, $296-8
+TEXT ·forwardRowAVX2(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -6266,7 +6458,7 @@ TEXT ·forwardRowAVX2(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -6292,11 +6484,13 @@ TEXT ·forwardRowAVX2(SB), NOSPLIT, $296-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -6307,7 +6501,7 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6325,7 +6519,7 @@ group4:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6333,13 +6527,13 @@ group4:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y2
 	VMULPD       32(R9), Y3, Y3
@@ -6359,7 +6553,7 @@ group4:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y0, 32(DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Y0
@@ -6387,14 +6581,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -6406,35 +6602,37 @@ larger2:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6452,7 +6650,7 @@ group7:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6460,13 +6658,13 @@ group7:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y2
 	VMULPD       32(R9), Y3, Y3
@@ -6486,7 +6684,7 @@ group7:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y0, 32(DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Y0
@@ -6516,17 +6714,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -6538,35 +6738,37 @@ larger5:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6584,7 +6786,7 @@ group10:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6592,13 +6794,13 @@ group10:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y2
 	VMULPD       32(R9), Y3, Y3
@@ -6618,7 +6820,7 @@ group10:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y0, 32(DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Y0
@@ -6653,17 +6855,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -6673,35 +6877,37 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6719,7 +6925,7 @@ group12:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6727,13 +6933,13 @@ group12:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
@@ -6759,7 +6965,7 @@ vector13:
 	VMAXPD     Y1, Y0, Y0
 	VMOVUPD    Y0, (DI)
 	VMOVUPD    Y0, 32(DI)
-	MOVQ       328(AX), DI
+	MOVQ       336(AX), DI
 	ADDQ       CX, DI
 	MOVQ       24(AX), R9
 	MOVQ       16(AX), R11
@@ -6945,21 +7151,23 @@ done25:
 	ADDQ    $+192, R8
 
 done16:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -6968,7 +7176,7 @@ done1:
 
 // func backwardRowAVX2(s *Sweep)
 // Requires: AVX, FMA3, SSE
-TEXT ·backwardRowAVX2(SB), NOSPLIT, $296-8
+TEXT ·backwardRowAVX2(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -6978,7 +7186,7 @@ TEXT ·backwardRowAVX2(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -7012,11 +7220,13 @@ TEXT ·backwardRowAVX2(SB), NOSPLIT, $296-8
 	IMULQ   80(SP), CX
 	NEGQ    80(SP)
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -7027,11 +7237,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -7069,14 +7279,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -7088,47 +7300,49 @@ larger2:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 136(SP), CX
-	NEGQ  136(SP)
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 144(SP), CX
 	NEGQ  144(SP)
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 152(SP), CX
+	NEGQ  152(SP)
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -7168,17 +7382,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -7190,47 +7406,49 @@ larger5:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 224(SP), CX
+	NEGQ  224(SP)
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 208(SP), CX
-	NEGQ  208(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -7275,17 +7493,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -7295,47 +7515,49 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 288(SP), CX
+	NEGQ  288(SP)
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 264(SP), CX
-	NEGQ  264(SP)
-	MOVQ  CX, 248(SP)
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 272(SP), CX
-	NEGQ  272(SP)
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 352(AX), DI
+	MOVQ 360(AX), DI
 	ADDQ BX, DI
-	MOVQ 400(AX), R8
+	MOVQ 408(AX), R8
 	ADDQ BX, R8
-	MOVQ 448(AX), R9
+	MOVQ 456(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -7591,21 +7813,23 @@ done24:
 	ADDQ         $+192, R9
 
 done15:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -7614,7 +7838,7 @@ done1:
 
 // func viterbiRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiRowAVX2(SB), NOSPLIT, $296-8
+TEXT ·viterbiRowAVX2(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -7624,7 +7848,7 @@ TEXT ·viterbiRowAVX2(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -7650,11 +7874,13 @@ TEXT ·viterbiRowAVX2(SB), NOSPLIT, $296-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -7665,9 +7891,13 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         88(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -7678,36 +7908,40 @@ group4:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), DI
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
-	VADDPD       (DI), Y0, Y1
-	VADDPD       32(DI), Y0, Y2
-	VMOVUPD      Y1, (DI)
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y2, 32(DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), DI
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame5:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
-	VMOVUPD      (R8), Y1
+	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
-	VSUBPD       Y2, Y1, Y1
-	VSUBPD       Y0, Y3, Y0
-	VADDPD       (DI), Y1, Y1
-	VADDPD       32(DI), Y0, Y0
-	VMOVUPD      Y1, 64(R9)
-	VMOVUPD      Y0, 96(R9)
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       (DI), Y0, Y0
+	VADDPD       32(DI), Y1, Y1
+	VMOVUPD      Y0, 64(R9)
+	VMOVUPD      Y1, 96(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
+	MOVQ         512(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
@@ -7748,56 +7982,64 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger5
+	JNE   larger6
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
-loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
+loop7:
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group7:
+group8:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         160(SP), $0x00
+	JNE          tame9
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -7808,37 +8050,41 @@ group7:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), DI
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
-	VADDPD       (DI), Y0, Y1
-	VADDPD       32(DI), Y0, Y2
-	VMOVUPD      Y1, (DI)
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y2, 32(DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), DI
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame9:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
-	VMOVUPD      (R8), Y1
+	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
-	VSUBPD       Y2, Y1, Y1
-	VSUBPD       Y0, Y3, Y0
-	VADDPD       (DI), Y1, Y1
-	VADDPD       32(DI), Y0, Y0
-	VMOVUPD      Y1, 64(R9)
-	VMOVUPD      Y0, 96(R9)
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       (DI), Y0, Y0
+	VADDPD       32(DI), Y1, Y1
+	VMOVUPD      Y0, 64(R9)
+	VMOVUPD      Y1, 96(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         104(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         112(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	VBROADCASTSD 64(R9), Y1
@@ -7884,223 +8130,243 @@ group7:
 	ADDQ         $+32, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 104(SP)
+	ADDQ         DI, 112(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
-	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
+	JLT          group8
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
-	JNZ          loop6
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
+	JNZ          loop7
 	JMP          done1
 
-larger5:
+larger6:
 	CMPQ  8(AX), $0x04
-	JNE   larger8
+	JNE   larger10
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 168(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
 	XORL  CX, CX
 	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  CX, 192(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
-
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, BX
-	MOVQ 192(SP), CX
-	MOVQ CX, SI
-	MOVQ $+0, CX
-	MOVQ $+0, DX
-
-group10:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
-	VADDPD       (DI), Y2, Y2
-	VADDPD       32(DI), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), R8
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), DI
-	ADDQ         CX, DI
-	VADDPD       (DI), Y0, Y1
-	VADDPD       32(DI), Y0, Y2
-	VMOVUPD      Y1, (DI)
-	VMOVUPD      Y2, 32(DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         376(AX), R9
-	ADDQ         BX, R9
-	VMOVUPD      (R8), Y1
-	VMOVUPD      32(R8), Y3
-	VSUBPD       Y2, Y1, Y1
-	VSUBPD       Y0, Y3, Y0
-	VADDPD       (DI), Y1, Y1
-	VADDPD       32(DI), Y0, Y0
-	VMOVUPD      Y1, 64(R9)
-	VMOVUPD      Y0, 96(R9)
-	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         168(SP), R8
-	MOVQ         24(AX), R10
-	VBROADCASTSD x0000000000000000<>+0(SB), Y0
-	VBROADCASTSD 64(R9), Y1
-	VADDPD       (R10), Y1, Y2
-	VADDPD       32(R10), Y1, Y1
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Y5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VADDPD       (R10), Y5, Y6
-	VADDPD       32(R10), Y5, Y5
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y6, Y2, Y2
-	VMAXPD       Y5, Y1, Y1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Y5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VADDPD       (R10), Y5, Y6
-	VADDPD       32(R10), Y5, Y5
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y6, Y2, Y2
-	VMAXPD       Y5, Y1, Y1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Y5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VADDPD       (R10), Y5, Y6
-	VADDPD       32(R10), Y5, Y5
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y6, Y2, Y2
-	VMAXPD       Y5, Y1, Y1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VMOVUPD      Y2, (DI)
-	VMOVUPD      Y1, 32(DI)
-	VCVTTPD2DQY  Y3, X0
-	VMOVUPS      X0, (R8)
-	VCVTTPD2DQY  Y4, X0
-	VMOVUPS      X0, 16(R8)
-	ADDQ         $+64, DI
-	ADDQ         $+32, R8
-	MOVQ         16(AX), DI
-	SHLQ         $0x05, DI
-	ADDQ         DI, 168(SP)
-	MOVQ         16(SP), DI
-	ADDQ         DI, DX
-	ADDQ         DI, BX
-	MOVQ         176(SP), DI
-	ADDQ         DI, SI
-	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
-	CMPQ         CX, DI
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
-	JMP          done1
-
-larger8:
-	XORL  CX, CX
-	XORL  DX, DX
-	XORL  BX, BX
-	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
-	MOVQ  CX, 272(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 200(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 248(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         232(SP), $0x00
+	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame13:
+	MOVQ         264(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         384(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       (DI), Y0, Y0
+	VADDPD       32(DI), Y1, Y1
+	VMOVUPD      Y0, 64(R9)
+	VMOVUPD      Y1, 96(R9)
+	ADDQ         32(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         184(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VBROADCASTSD 64(R9), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y4, X0
+	VMOVUPS      X0, 16(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 184(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         192(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         240(SP), DI
+	CMPQ         CX, DI
+	JLT          group12
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
+	JNZ          loop11
+	JMP          done1
+
+larger10:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop14:
+	MOVQ 272(SP), CX
+	MOVQ CX, BX
+	MOVQ 280(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group15:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         304(SP), $0x00
+	JNE          tame16
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
 	XORL         R9, R9
 
-vector13:
+vector17:
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
 	VADDPD       (DI)(R9*1), Y2, Y2
@@ -8110,50 +8376,54 @@ vector13:
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), DI
+	JLT          vector17
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
-	VADDPD       (DI), Y0, Y1
-	VADDPD       32(DI), Y0, Y2
-	VMOVUPD      Y1, (DI)
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y2, 32(DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         376(AX), R9
-	ADDQ         BX, R9
-	XORL         R10, R10
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector14:
-	VMOVUPD (R8), Y1
+tame16:
+	MOVQ 264(AX), DI
+	ADDQ DX, DI
+	MOVQ 168(AX), R8
+	ADDQ SI, R8
+	MOVQ 384(AX), R9
+	ADDQ BX, R9
+	XORL R10, R10
+
+vector18:
+	VMOVUPD (R8), Y2
 	VMOVUPD 32(R8), Y3
-	VSUBPD  Y2, Y1, Y1
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  (DI)(R10*1), Y1, Y1
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (DI)(R10*1), Y2, Y2
 	VADDPD  32(DI)(R10*1), Y3, Y3
-	VMOVUPD Y1, 64(R9)(R10*1)
+	VMOVUPD Y2, 64(R9)(R10*1)
 	VMOVUPD Y3, 96(R9)(R10*1)
 	ADDQ    32(SP), R8
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
-	JLT     vector14
-	MOVQ    504(AX), R8
-	ADDQ    232(SP), R8
+	JLT     vector18
+	MOVQ    512(AX), R8
+	ADDQ    256(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
 
-panel15:
+panel19:
 	CMPQ         R11, $0x02
-	JLT          narrow16
+	JLT          narrow20
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	MOVQ         R9, R12
 	VBROADCASTSD 64(R12), Y1
@@ -8169,9 +8439,9 @@ panel15:
 	ADDQ         $+128, R10
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done18
+	JZ           done22
 
-loop19:
+loop23:
 	VBROADCASTSD 64(R12), Y9
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y10
 	VADDPD       Y10, Y0, Y0
@@ -8194,9 +8464,9 @@ loop19:
 	ADDQ         $+8, R12
 	ADDQ         $+128, R10
 	DECQ         R13
-	JNZ          loop19
+	JNZ          loop23
 
-done18:
+done22:
 	VMOVUPD     Y2, (DI)
 	VMOVUPD     Y3, 32(DI)
 	VCVTTPD2DQY Y4, X0
@@ -8212,10 +8482,10 @@ done18:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	SUBQ        $0x02, R11
-	JNZ         panel15
-	JMP         done17
+	JNZ         panel19
+	JMP         done21
 
-narrow16:
+narrow20:
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	VBROADCASTSD 64(R9), Y1
 	VADDPD       (R10), Y1, Y2
@@ -8226,9 +8496,9 @@ narrow16:
 	ADDQ         $+64, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done20
+	JZ           done24
 
-loop21:
+loop25:
 	VBROADCASTSD 64(R9), Y5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
 	VADDPD       Y6, Y0, Y0
@@ -8243,9 +8513,9 @@ loop21:
 	ADDQ         $+8, R9
 	ADDQ         $+64, R10
 	DECQ         R11
-	JNZ          loop21
+	JNZ          loop25
 
-done20:
+done24:
 	VMOVUPD     Y2, (DI)
 	VMOVUPD     Y1, 32(DI)
 	VCVTTPD2DQY Y3, X0
@@ -8255,25 +8525,27 @@ done20:
 	ADDQ        $+64, DI
 	ADDQ        $+32, R8
 
-done17:
-	MOVQ 16(AX), DI
-	SHLQ $0x05, DI
-	ADDQ DI, 232(SP)
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+done21:
+	MOVQ    16(AX), DI
+	SHLQ    $0x05, DI
+	ADDQ    DI, 256(SP)
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group15
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop14
 
 done1:
 	LDMXCSR (SP)
@@ -8282,7 +8554,7 @@ done1:
 
 // func forwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, SSE
-TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $424-8
+TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -8292,7 +8564,7 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -8322,11 +8594,13 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -8337,15 +8611,19 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -8355,84 +8633,88 @@ vector5:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
+	JLT          vector6
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
 	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         232(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         64(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         56(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         56(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         56(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         56(SP), R10
-	XORL         R11, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector6:
-	VMOVUPD      (BX), Y1
+tame5:
+	MOVQ 240(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 48(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 64(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 64(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 56(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 56(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 56(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 56(SP), R10
+	XORL R11, R11
+
+vector7:
+	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
 	VMOVUPD      32(SI), Y5
-	VSUBPD       Y2, Y4, Y4
-	VSUBPD       Y0, Y5, Y5
-	VMOVUPD      Y1, (R9)(R11*1)
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
 	VMOVUPD      Y3, 32(R9)(R11*1)
 	VMOVUPD      Y4, (R10)(R11*1)
 	VMOVUPD      Y5, 32(R10)(R11*1)
-	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
-	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y2, Y7
 	VANDPD       Y6, Y3, Y6
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y8, Y6, Y6
 	VADDPD       (DX)(R11*1), Y4, Y4
 	VADDPD       32(DX)(R11*1), Y5, Y5
-	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
 	VPSRLQ       $0x34, Y3, Y3
 	VBROADCASTSD x4330000000000000<>+0(SB), Y8
-	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y2, Y2
 	VORPD        Y8, Y3, Y3
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y2, Y2
 	VSUBPD       Y8, Y3, Y3
-	VADDPD       Y1, Y4, Y1
+	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
 	VMOVUPD      Y7, 64(DI)(R11*1)
 	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
 	VMOVUPD      Y3, 96(R8)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector6
+	JLT          vector7
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector7:
+vector8:
 	MOVQ         SI, BX
 	ADDQ         $+2, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -8513,29 +8795,29 @@ vector7:
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -8544,42 +8826,50 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -8589,84 +8879,88 @@ vector11:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
-	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         232(AX), CX
+	JLT          vector13
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
 	ADDQ         144(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         144(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         160(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         160(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         152(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         152(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         152(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         152(SP), R10
-	XORL         R11, R11
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector12:
-	VMOVUPD      (BX), Y1
+tame12:
+	MOVQ 240(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 152(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 168(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 168(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 160(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 160(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 160(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 160(SP), R10
+	XORL R11, R11
+
+vector14:
+	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
 	VMOVUPD      32(SI), Y5
-	VSUBPD       Y2, Y4, Y4
-	VSUBPD       Y0, Y5, Y5
-	VMOVUPD      Y1, (R9)(R11*1)
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
 	VMOVUPD      Y3, 32(R9)(R11*1)
 	VMOVUPD      Y4, (R10)(R11*1)
 	VMOVUPD      Y5, 32(R10)(R11*1)
-	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
-	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y2, Y7
 	VANDPD       Y6, Y3, Y6
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y8, Y6, Y6
 	VADDPD       (DX)(R11*1), Y4, Y4
 	VADDPD       32(DX)(R11*1), Y5, Y5
-	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
 	VPSRLQ       $0x34, Y3, Y3
 	VBROADCASTSD x4330000000000000<>+0(SB), Y8
-	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y2, Y2
 	VORPD        Y8, Y3, Y3
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y2, Y2
 	VSUBPD       Y8, Y3, Y3
-	VADDPD       Y1, Y4, Y1
+	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
 	VMOVUPD      Y7, 64(DI)(R11*1)
 	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
 	VMOVUPD      Y3, 96(R8)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector12
+	JLT          vector14
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector13:
+vector15:
 	MOVQ         SI, BX
 	ADDQ         $+3, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -8777,73 +9071,81 @@ vector13:
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -8853,84 +9155,88 @@ vector17:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
+	JLT          vector20
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
 	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         232(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         240(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         256(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         256(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         248(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         248(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         248(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         248(SP), R10
-	XORL         R11, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector18:
-	VMOVUPD      (BX), Y1
+tame19:
+	MOVQ 240(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 256(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 272(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 272(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 264(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 264(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 264(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 264(SP), R10
+	XORL R11, R11
+
+vector21:
+	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
 	VMOVUPD      32(SI), Y5
-	VSUBPD       Y2, Y4, Y4
-	VSUBPD       Y0, Y5, Y5
-	VMOVUPD      Y1, (R9)(R11*1)
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
 	VMOVUPD      Y3, 32(R9)(R11*1)
 	VMOVUPD      Y4, (R10)(R11*1)
 	VMOVUPD      Y5, 32(R10)(R11*1)
-	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
-	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y2, Y7
 	VANDPD       Y6, Y3, Y6
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y8, Y6, Y6
 	VADDPD       (DX)(R11*1), Y4, Y4
 	VADDPD       32(DX)(R11*1), Y5, Y5
-	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
 	VPSRLQ       $0x34, Y3, Y3
 	VBROADCASTSD x4330000000000000<>+0(SB), Y8
-	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y2, Y2
 	VORPD        Y8, Y3, Y3
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y2, Y2
 	VSUBPD       Y8, Y3, Y3
-	VADDPD       Y1, Y4, Y1
+	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
 	VMOVUPD      Y7, 64(DI)(R11*1)
 	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
 	VMOVUPD      Y3, 96(R8)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector18
+	JLT          vector21
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector19:
+vector22:
 	MOVQ         SI, BX
 	ADDQ         $+4, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -9071,71 +9377,79 @@ vector19:
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
 	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
 	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
-	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -9145,84 +9459,88 @@ vector22:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
+	JLT          vector26
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
 	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         232(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         336(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         352(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         352(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         344(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         344(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         344(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         344(SP), R10
-	XORL         R11, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector23:
-	VMOVUPD      (BX), Y1
+tame25:
+	MOVQ 240(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 360(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 376(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 376(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 368(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 368(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 368(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 368(SP), R10
+	XORL R11, R11
+
+vector27:
+	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
 	VMOVUPD      (SI), Y4
 	VMOVUPD      32(SI), Y5
-	VSUBPD       Y2, Y4, Y4
-	VSUBPD       Y0, Y5, Y5
-	VMOVUPD      Y1, (R9)(R11*1)
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      Y2, (R9)(R11*1)
 	VMOVUPD      Y3, 32(R9)(R11*1)
 	VMOVUPD      Y4, (R10)(R11*1)
 	VMOVUPD      Y5, 32(R10)(R11*1)
-	VMULPD       (CX)(R11*1), Y1, Y1
+	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
-	VANDPD       Y6, Y1, Y7
+	VANDPD       Y6, Y2, Y7
 	VANDPD       Y6, Y3, Y6
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y8, Y6, Y6
 	VADDPD       (DX)(R11*1), Y4, Y4
 	VADDPD       32(DX)(R11*1), Y5, Y5
-	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
 	VPSRLQ       $0x34, Y3, Y3
 	VBROADCASTSD x4330000000000000<>+0(SB), Y8
-	VORPD        Y8, Y1, Y1
+	VORPD        Y8, Y2, Y2
 	VORPD        Y8, Y3, Y3
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y8, Y2, Y2
 	VSUBPD       Y8, Y3, Y3
-	VADDPD       Y1, Y4, Y1
+	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
 	VMOVUPD      Y7, 64(DI)(R11*1)
 	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y1, 64(R8)(R11*1)
+	VMOVUPD      Y2, 64(R8)(R11*1)
 	VMOVUPD      Y3, 96(R8)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         32(SP), SI
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector23
+	JLT          vector27
 	XORL         SI, SI
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
-vector24:
+vector28:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -9234,7 +9552,7 @@ vector24:
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term25:
+term29:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Y2
 	VMOVUPD      96(R8)(R13*8), Y3
@@ -9245,7 +9563,7 @@ term25:
 	ADDQ         $+128, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term25
+	JLT          term29
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
@@ -9254,7 +9572,7 @@ term25:
 	IMUL3Q       $0x00000080, BX, R11
 	ADDQ         24(AX), R11
 
-term26:
+term30:
 	MOVLQSX      (R9)(BX*4), R12
 	VMOVUPD      64(R8)(R12*8), Y6
 	VMOVUPD      96(R8)(R12*8), Y7
@@ -9281,29 +9599,31 @@ term26:
 	ADDQ         $+128, R11
 	INCQ         BX
 	CMPQ         BX, SI
-	JLT          term26
+	JLT          term30
 	VMOVUPD      Y2, (CX)(R10*1)
 	VMOVUPD      Y3, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector24
+	JLT          vector28
 	MOVQ         16(SP), CX
-	ADDQ         CX, 336(SP)
-	ADDQ         CX, 344(SP)
-	MOVQ         368(SP), CX
-	ADDQ         CX, 352(SP)
-	ADDQ         $+64, 328(SP)
-	MOVQ         408(SP), CX
-	CMPQ         328(SP), CX
-	JLT          group21
+	ADDQ         CX, 360(SP)
+	ADDQ         CX, 368(SP)
 	MOVQ         392(SP), CX
 	ADDQ         CX, 376(SP)
-	MOVQ         400(SP), CX
-	ADDQ         CX, 384(SP)
-	DECQ         416(SP)
-	JNZ          loop20
+	ADDQ         $+64, 352(SP)
+	MOVQ         440(SP), CX
+	CMPQ         352(SP), CX
+	JLT          group24
+	MOVQ         416(SP), CX
+	ADDQ         CX, 400(SP)
+	MOVQ         424(SP), CX
+	ADDQ         CX, 408(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 432(SP)
+	DECQ         448(SP)
+	JNZ          loop23
 
 done1:
 	LDMXCSR (SP)
@@ -9312,7 +9632,7 @@ done1:
 
 // func backwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $424-8
+TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -9322,7 +9642,7 @@ TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -9360,11 +9680,13 @@ TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $424-8
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -9375,12 +9697,12 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting5
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -9411,8 +9733,8 @@ vector7:
 	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -9489,8 +9811,8 @@ vector7:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
@@ -9513,8 +9835,8 @@ vector7:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -9528,10 +9850,10 @@ vector7:
 	JMP          done6
 
 counting5:
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -9562,8 +9884,8 @@ vector8:
 	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -9582,7 +9904,7 @@ vector8:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -9654,8 +9976,8 @@ vector8:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
@@ -9678,8 +10000,8 @@ vector8:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -9692,28 +10014,28 @@ vector8:
 	JLT          vector8
 
 done6:
-	MOVQ 16(SP), CX
-	ADDQ CX, 48(SP)
-	ADDQ CX, 56(SP)
-	MOVQ 80(SP), CX
-	ADDQ CX, 64(SP)
-	ADDQ $+64, 40(SP)
-	MOVQ 120(SP), CX
-	CMPQ 40(SP), CX
-	JLT  group4
-	MOVQ 104(SP), CX
-	ADDQ CX, 88(SP)
-	MOVQ 112(SP), CX
-	ADDQ CX, 96(SP)
-	DECQ 128(SP)
-	JNZ  loop3
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 48(SP)
+	ADDQ    CX, 56(SP)
+	MOVQ    80(SP), CX
+	ADDQ    CX, 64(SP)
+	ADDQ    $+64, 40(SP)
+	MOVQ    128(SP), CX
+	CMPQ    40(SP), CX
+	JLT     group4
+	MOVQ    104(SP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    112(SP), CX
+	ADDQ    CX, 96(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 120(SP)
+	DECQ    136(SP)
+	JNZ     loop3
+	JMP     done1
 
 larger2:
 	CMPQ  96(AX), $0x03
 	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -9722,51 +10044,55 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 208(SP), CX
 	NEGQ  208(SP)
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
 loop10:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
 group11:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting12
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -9800,10 +10126,10 @@ vector14:
 	VADDPD       352(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -9901,10 +10227,10 @@ vector14:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -9925,10 +10251,10 @@ vector14:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -9940,14 +10266,14 @@ vector14:
 	JMP          done13
 
 counting12:
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -9981,10 +10307,10 @@ vector15:
 	VADDPD       352(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10001,7 +10327,7 @@ vector15:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -10101,10 +10427,10 @@ vector15:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -10125,10 +10451,10 @@ vector15:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10139,81 +10465,85 @@ vector15:
 	JLT          vector15
 
 done13:
-	MOVQ 16(SP), CX
-	ADDQ CX, 144(SP)
-	ADDQ CX, 152(SP)
-	MOVQ 176(SP), CX
-	ADDQ CX, 160(SP)
-	ADDQ $+64, 136(SP)
-	MOVQ 216(SP), CX
-	CMPQ 136(SP), CX
-	JLT  group11
-	MOVQ 200(SP), CX
-	ADDQ CX, 184(SP)
-	MOVQ 208(SP), CX
-	ADDQ CX, 192(SP)
-	DECQ 224(SP)
-	JNZ  loop10
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 152(SP)
+	ADDQ    CX, 160(SP)
+	MOVQ    184(SP), CX
+	ADDQ    CX, 168(SP)
+	ADDQ    $+64, 144(SP)
+	MOVQ    232(SP), CX
+	CMPQ    144(SP), CX
+	JLT     group11
+	MOVQ    208(SP), CX
+	ADDQ    CX, 192(SP)
+	MOVQ    216(SP), CX
+	ADDQ    CX, 200(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 224(SP)
+	DECQ    240(SP)
+	JNZ     loop10
+	JMP     done1
 
 larger9:
 	CMPQ  96(AX), $0x04
 	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
+	XORL  CX, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
+	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 312(SP), CX
+	NEGQ  312(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 320(SP), CX
+	NEGQ  320(SP)
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 296(SP), CX
-	NEGQ  296(SP)
-	MOVQ  CX, 280(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 304(SP), CX
-	NEGQ  304(SP)
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
 loop17:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
 group18:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting19
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -10254,10 +10584,10 @@ vector21:
 	VADDPD       480(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10378,10 +10708,10 @@ vector21:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -10402,10 +10732,10 @@ vector21:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10417,14 +10747,14 @@ vector21:
 	JMP          done20
 
 counting19:
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -10465,10 +10795,10 @@ vector22:
 	VADDPD       480(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10485,7 +10815,7 @@ vector22:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -10613,10 +10943,10 @@ vector22:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -10637,10 +10967,10 @@ vector22:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10651,79 +10981,83 @@ vector22:
 	JLT          vector22
 
 done20:
-	MOVQ 16(SP), CX
-	ADDQ CX, 240(SP)
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	ADDQ $+64, 232(SP)
-	MOVQ 312(SP), CX
-	CMPQ 232(SP), CX
-	JLT  group18
-	MOVQ 296(SP), CX
-	ADDQ CX, 280(SP)
-	MOVQ 304(SP), CX
-	ADDQ CX, 288(SP)
-	DECQ 320(SP)
-	JNZ  loop17
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 256(SP)
+	ADDQ    CX, 264(SP)
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	ADDQ    $+64, 248(SP)
+	MOVQ    336(SP), CX
+	CMPQ    248(SP), CX
+	JLT     group18
+	MOVQ    312(SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    320(SP), CX
+	ADDQ    CX, 304(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 328(SP)
+	DECQ    344(SP)
+	JNZ     loop17
+	JMP     done1
 
 larger16:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
+	XORL  CX, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 416(SP), CX
+	NEGQ  416(SP)
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 392(SP), CX
-	NEGQ  392(SP)
-	MOVQ  CX, 376(SP)
+	IMULQ 424(SP), CX
+	NEGQ  424(SP)
+	MOVQ  CX, 408(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 400(SP), CX
-	NEGQ  400(SP)
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
 loop23:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
 group24:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting25
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -10752,10 +11086,10 @@ term28:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term28
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10813,10 +11147,10 @@ term29:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -10837,10 +11171,10 @@ term29:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10852,14 +11186,14 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -10888,10 +11222,10 @@ term31:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term31
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10908,7 +11242,7 @@ term31:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -10958,10 +11292,10 @@ term32:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -10982,10 +11316,10 @@ term32:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10996,21 +11330,23 @@ term32:
 	JLT          vector30
 
 done26:
-	MOVQ 16(SP), CX
-	ADDQ CX, 336(SP)
-	ADDQ CX, 344(SP)
-	MOVQ 368(SP), CX
-	ADDQ CX, 352(SP)
-	ADDQ $+64, 328(SP)
-	MOVQ 408(SP), CX
-	CMPQ 328(SP), CX
-	JLT  group24
-	MOVQ 392(SP), CX
-	ADDQ CX, 376(SP)
-	MOVQ 400(SP), CX
-	ADDQ CX, 384(SP)
-	DECQ 416(SP)
-	JNZ  loop23
+	MOVQ    16(SP), CX
+	ADDQ    CX, 360(SP)
+	ADDQ    CX, 368(SP)
+	MOVQ    392(SP), CX
+	ADDQ    CX, 376(SP)
+	ADDQ    $+64, 352(SP)
+	MOVQ    440(SP), CX
+	CMPQ    352(SP), CX
+	JLT     group24
+	MOVQ    416(SP), CX
+	ADDQ    CX, 400(SP)
+	MOVQ    424(SP), CX
+	ADDQ    CX, 408(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 432(SP)
+	DECQ    448(SP)
+	JNZ     loop23
 
 done1:
 	LDMXCSR (SP)
@@ -11019,7 +11355,7 @@ done1:
 
 // func viterbiSparseRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $424-8
+TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -11029,7 +11365,7 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -11059,11 +11395,13 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -11074,15 +11412,19 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11092,49 +11434,53 @@ vector5:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
+	JLT          vector6
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
 	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector6:
-	VMOVUPD (DX), Y1
+tame5:
+	MOVQ 264(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 64(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 56(SP), BX
+	XORL SI, SI
+
+vector7:
+	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
-	VSUBPD  Y2, Y1, Y1
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  (CX)(SI*1), Y1, Y1
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
 	VADDPD  32(CX)(SI*1), Y3, Y3
-	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y2, 64(BX)(SI*1)
 	VMOVUPD Y3, 96(BX)(SI*1)
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector6
-	MOVQ    504(AX), DX
+	JLT     vector7
+	MOVQ    512(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector7:
+vector8:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -11174,7 +11520,7 @@ vector7:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -11184,22 +11530,22 @@ vector7:
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -11208,42 +11554,50 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11253,49 +11607,53 @@ vector11:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
-	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), CX
+	JLT          vector13
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
 	ADDQ         144(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         152(SP), BX
-	XORL         SI, SI
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      Y2, 32(CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector12:
-	VMOVUPD (DX), Y1
+tame12:
+	MOVQ 264(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 168(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 160(SP), BX
+	XORL SI, SI
+
+vector14:
+	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
-	VSUBPD  Y2, Y1, Y1
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  (CX)(SI*1), Y1, Y1
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
 	VADDPD  32(CX)(SI*1), Y3, Y3
-	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y2, 64(BX)(SI*1)
 	VMOVUPD Y3, 96(BX)(SI*1)
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector12
-	MOVQ    504(AX), DX
-	ADDQ    168(SP), DX
+	JLT     vector14
+	MOVQ    512(AX), DX
+	ADDQ    176(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector13:
+vector15:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -11346,76 +11704,84 @@ vector13:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11425,49 +11791,53 @@ vector17:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
+	JLT          vector20
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
 	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         248(SP), BX
-	XORL         SI, SI
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector18:
-	VMOVUPD (DX), Y1
+tame19:
+	MOVQ 264(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 272(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 264(SP), BX
+	XORL SI, SI
+
+vector21:
+	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
-	VSUBPD  Y2, Y1, Y1
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  (CX)(SI*1), Y1, Y1
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
 	VADDPD  32(CX)(SI*1), Y3, Y3
-	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y2, 64(BX)(SI*1)
 	VMOVUPD Y3, 96(BX)(SI*1)
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector18
-	MOVQ    504(AX), DX
-	ADDQ    264(SP), DX
+	JLT     vector21
+	MOVQ    512(AX), DX
+	ADDQ    280(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector19:
+vector22:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -11529,74 +11899,82 @@ vector19:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 264(SP)
-	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
-	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
 	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	MOVQ         16(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
+	MOVQ         312(SP), CX
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11606,49 +11984,53 @@ vector22:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
-	VADDPD       (CX), Y0, Y1
-	VADDPD       32(CX), Y0, Y2
-	VMOVUPD      Y1, (CX)
+	JLT          vector26
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
+	VADDPD       (CX), Y1, Y0
+	VADDPD       32(CX), Y1, Y2
+	VMOVUPD      Y0, (CX)
 	VMOVUPD      Y2, 32(CX)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y1
-	VMAXPD       Y1, Y0, Y2
-	VMAXPD       Y1, Y0, Y0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         344(SP), BX
-	XORL         SI, SI
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 
-vector23:
-	VMOVUPD (DX), Y1
+tame25:
+	MOVQ 264(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 376(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 368(SP), BX
+	XORL SI, SI
+
+vector27:
+	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
-	VSUBPD  Y2, Y1, Y1
-	VSUBPD  Y0, Y3, Y3
-	VADDPD  (CX)(SI*1), Y1, Y1
+	VSUBPD  Y0, Y2, Y2
+	VSUBPD  Y1, Y3, Y3
+	VADDPD  (CX)(SI*1), Y2, Y2
 	VADDPD  32(CX)(SI*1), Y3, Y3
-	VMOVUPD Y1, 64(BX)(SI*1)
+	VMOVUPD Y2, 64(BX)(SI*1)
 	VMOVUPD Y3, 96(BX)(SI*1)
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector23
-	MOVQ    504(AX), DX
-	ADDQ    360(SP), DX
+	JLT     vector27
+	MOVQ    512(AX), DX
+	ADDQ    384(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector24:
+vector28:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -11661,7 +12043,7 @@ vector24:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term25:
+term29:
 	MOVLQSX     (R8)(SI*4), R11
 	VMOVUPD     64(BX)(R11*8), Y4
 	VMOVUPD     96(BX)(R11*8), Y5
@@ -11676,7 +12058,7 @@ term25:
 	ADDQ        $+128, R10
 	INCQ        SI
 	CMPQ        SI, DI
-	JLT         term25
+	JLT         term29
 	VMOVUPD     Y0, (CX)(R9*1)
 	VMOVUPD     Y1, 32(CX)(R9*1)
 	VCVTTPD2DQY Y2, X0
@@ -11686,25 +12068,27 @@ term25:
 	ADDQ        $+32, DX
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(SP)
-	JLT         vector24
+	JLT         vector28
 	MOVQ        16(AX), CX
 	SHLQ        $0x05, CX
-	ADDQ        CX, 360(SP)
+	ADDQ        CX, 384(SP)
 	MOVQ        16(SP), CX
-	ADDQ        CX, 336(SP)
-	ADDQ        CX, 344(SP)
-	MOVQ        368(SP), CX
-	ADDQ        CX, 352(SP)
-	ADDQ        $+64, 328(SP)
-	MOVQ        408(SP), CX
-	CMPQ        328(SP), CX
-	JLT         group21
+	ADDQ        CX, 360(SP)
+	ADDQ        CX, 368(SP)
 	MOVQ        392(SP), CX
 	ADDQ        CX, 376(SP)
-	MOVQ        400(SP), CX
-	ADDQ        CX, 384(SP)
-	DECQ        416(SP)
-	JNZ         loop20
+	ADDQ        $+64, 352(SP)
+	MOVQ        440(SP), CX
+	CMPQ        352(SP), CX
+	JLT         group24
+	MOVQ        416(SP), CX
+	ADDQ        CX, 400(SP)
+	MOVQ        424(SP), CX
+	ADDQ        CX, 408(SP)
+	MOVBQZX     232(AX), CX
+	MOVQ        CX, 432(SP)
+	DECQ        448(SP)
+	JNZ         loop23
 
 done1:
 	LDMXCSR (SP)
@@ -12856,7 +13240,7 @@ loop2:
 
 // func forwardLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardLanesAVX512(SB), NOSPLIT, $296-8
+TEXT ·forwardLanesAVX512(SB), NOSPLIT, $328-8
 	STMXCSR      (SP)
 	MOVL         (SP), AX
 	ORL          $0x00008040, AX
@@ -12866,7 +13250,7 @@ TEXT ·forwardLanesAVX512(SB), NOSPLIT, $296-8
 	MOVQ         16(AX), CX
 	SHLQ         $0x06, CX
 	MOVQ         CX, 16(SP)
-	MOVQ         496(AX), CX
+	MOVQ         504(AX), CX
 	SHLQ         $0x03, CX
 	MOVQ         CX, 24(SP)
 	MOVQ         224(AX), CX
@@ -12897,11 +13281,13 @@ TEXT ·forwardLanesAVX512(SB), NOSPLIT, $296-8
 	MOVQ         CX, 56(SP)
 	XORL         CX, CX
 	MOVQ         CX, 64(SP)
+	XORL         CX, CX
+	MOVQ         CX, 88(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 88(SP)
-	MOVQ         128(AX), CX
 	MOVQ         CX, 96(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -12912,7 +13298,7 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z4
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z5
@@ -12920,18 +13306,18 @@ group4:
 	VANDPD       Z6, Z4, Z6
 	VPSUBQ       Z6, Z5, Z5
 	VGETEXPPD    Z4, Z4
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z4, Z4
 	VMOVUPD      Z4, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z4
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z5, Z6
 	VMOVUPD      Z6, (R11)
@@ -12946,7 +13332,7 @@ group4:
 	VMAXPD       Z5, Z4, Z4
 	ADDQ         32(SP), R9
 	VMOVUPD      Z4, (DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	MOVQ         R10, R9
@@ -12967,14 +13353,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -12996,35 +13384,37 @@ larger2:
 	XORL         BX, BX
 	XORL         SI, SI
 	XORL         CX, CX
-	MOVQ         CX, 104(SP)
+	MOVQ         CX, 112(SP)
 	MOVQ         216(AX), CX
 	SHLQ         $0x03, CX
-	MOVQ         CX, 112(SP)
-	MOVQ         112(SP), CX
+	MOVQ         CX, 120(SP)
+	MOVQ         120(SP), CX
 	IMULQ        136(AX), CX
 	MOVQ         24(SP), DX
-	MOVQ         DX, 136(SP)
-	MOVQ         CX, 144(SP)
-	XORL         CX, CX
-	MOVQ         CX, 120(SP)
+	MOVQ         DX, 144(SP)
+	MOVQ         CX, 152(SP)
 	XORL         CX, CX
 	MOVQ         CX, 128(SP)
+	XORL         CX, CX
+	MOVQ         CX, 136(SP)
+	XORL         CX, CX
+	MOVQ         CX, 160(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 152(SP)
+	MOVQ         CX, 168(SP)
 	MOVQ         128(AX), CX
-	MOVQ         CX, 160(SP)
+	MOVQ         CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z9
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z10
@@ -13032,18 +13422,18 @@ group7:
 	VANDPD       Z11, Z9, Z11
 	VPSUBQ       Z11, Z10, Z10
 	VGETEXPPD    Z9, Z9
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z9, Z9
 	VMOVUPD      Z9, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z9
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z10, Z11
 	VMOVUPD      Z11, (R11)
@@ -13064,7 +13454,7 @@ group7:
 	VMAXPD       Z10, Z9, Z9
 	ADDQ         32(SP), R9
 	VMOVUPD      Z9, (DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	MOVQ         R10, R9
@@ -13089,17 +13479,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -13128,35 +13520,37 @@ larger5:
 	XORL         BX, BX
 	XORL         SI, SI
 	XORL         CX, CX
-	MOVQ         CX, 168(SP)
+	MOVQ         CX, 184(SP)
 	MOVQ         216(AX), CX
 	SHLQ         $0x03, CX
-	MOVQ         CX, 176(SP)
-	MOVQ         176(SP), CX
+	MOVQ         CX, 192(SP)
+	MOVQ         192(SP), CX
 	IMULQ        136(AX), CX
 	MOVQ         24(SP), DX
-	MOVQ         DX, 200(SP)
+	MOVQ         DX, 216(SP)
+	MOVQ         CX, 224(SP)
+	XORL         CX, CX
+	MOVQ         CX, 200(SP)
+	XORL         CX, CX
 	MOVQ         CX, 208(SP)
 	XORL         CX, CX
-	MOVQ         CX, 184(SP)
-	XORL         CX, CX
-	MOVQ         CX, 192(SP)
+	MOVQ         CX, 232(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 216(SP)
+	MOVQ         CX, 240(SP)
 	MOVQ         128(AX), CX
-	MOVQ         CX, 224(SP)
+	MOVQ         CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z16
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z17
@@ -13164,18 +13558,18 @@ group10:
 	VANDPD       Z18, Z16, Z18
 	VPSUBQ       Z18, Z17, Z17
 	VGETEXPPD    Z16, Z16
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z16, Z16
 	VMOVUPD      Z16, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z16
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z17, Z18
 	VMOVUPD      Z18, (R11)
@@ -13202,7 +13596,7 @@ group10:
 	VMAXPD       Z17, Z16, Z16
 	ADDQ         32(SP), R9
 	VMOVUPD      Z16, (DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	MOVQ         R10, R9
@@ -13236,17 +13630,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -13256,35 +13652,37 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -13292,18 +13690,18 @@ group12:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
@@ -13318,7 +13716,7 @@ vector13:
 	CMPQ    R12, 16(SP)
 	JLT     vector13
 	VMOVUPD Z0, (DI)
-	MOVQ    328(AX), DI
+	MOVQ    336(AX), DI
 	ADDQ    CX, DI
 	MOVQ    24(AX), R9
 	MOVQ    16(AX), R11
@@ -13688,21 +14086,23 @@ done37:
 	ADDQ    $+448, R8
 
 done16:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -13711,7 +14111,7 @@ done1:
 
 // func backwardLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512F, SSE
-TEXT ·backwardLanesAVX512(SB), NOSPLIT, $296-8
+TEXT ·backwardLanesAVX512(SB), NOSPLIT, $328-8
 	STMXCSR      (SP)
 	MOVL         (SP), AX
 	ORL          $0x00008040, AX
@@ -13721,7 +14121,7 @@ TEXT ·backwardLanesAVX512(SB), NOSPLIT, $296-8
 	MOVQ         16(AX), CX
 	SHLQ         $0x06, CX
 	MOVQ         CX, 16(SP)
-	MOVQ         496(AX), CX
+	MOVQ         504(AX), CX
 	SHLQ         $0x03, CX
 	MOVQ         CX, 24(SP)
 	MOVQ         224(AX), CX
@@ -13760,11 +14160,13 @@ TEXT ·backwardLanesAVX512(SB), NOSPLIT, $296-8
 	IMULQ        80(SP), CX
 	NEGQ         80(SP)
 	MOVQ         CX, 64(SP)
+	XORL         CX, CX
+	MOVQ         CX, 88(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 88(SP)
-	MOVQ         128(AX), CX
 	MOVQ         CX, 96(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -13775,11 +14177,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -13818,14 +14220,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -13847,47 +14251,49 @@ larger2:
 	XORL         BX, BX
 	XORL         SI, SI
 	XORL         CX, CX
-	MOVQ         CX, 104(SP)
+	MOVQ         CX, 112(SP)
 	MOVQ         216(AX), CX
 	SHLQ         $0x03, CX
-	MOVQ         CX, 112(SP)
-	MOVQ         112(SP), CX
+	MOVQ         CX, 120(SP)
+	MOVQ         120(SP), CX
 	IMULQ        136(AX), CX
 	MOVQ         24(SP), DX
-	MOVQ         DX, 136(SP)
-	MOVQ         CX, 144(SP)
-	XORL         CX, CX
-	MOVQ         128(AX), CX
-	LEAQ         -1(CX), CX
-	IMULQ        136(SP), CX
-	NEGQ         136(SP)
-	MOVQ         CX, 120(SP)
+	MOVQ         DX, 144(SP)
+	MOVQ         CX, 152(SP)
 	XORL         CX, CX
 	MOVQ         128(AX), CX
 	LEAQ         -1(CX), CX
 	IMULQ        144(SP), CX
 	NEGQ         144(SP)
 	MOVQ         CX, 128(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        152(SP), CX
+	NEGQ         152(SP)
+	MOVQ         CX, 136(SP)
+	XORL         CX, CX
+	MOVQ         CX, 160(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 152(SP)
+	MOVQ         CX, 168(SP)
 	MOVQ         128(AX), CX
-	MOVQ         CX, 160(SP)
+	MOVQ         CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -13937,17 +14343,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -13976,47 +14384,49 @@ larger5:
 	XORL         BX, BX
 	XORL         SI, SI
 	XORL         CX, CX
-	MOVQ         CX, 168(SP)
+	MOVQ         CX, 184(SP)
 	MOVQ         216(AX), CX
 	SHLQ         $0x03, CX
-	MOVQ         CX, 176(SP)
-	MOVQ         176(SP), CX
+	MOVQ         CX, 192(SP)
+	MOVQ         192(SP), CX
 	IMULQ        136(AX), CX
 	MOVQ         24(SP), DX
-	MOVQ         DX, 200(SP)
+	MOVQ         DX, 216(SP)
+	MOVQ         CX, 224(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        216(SP), CX
+	NEGQ         216(SP)
+	MOVQ         CX, 200(SP)
+	XORL         CX, CX
+	MOVQ         128(AX), CX
+	LEAQ         -1(CX), CX
+	IMULQ        224(SP), CX
+	NEGQ         224(SP)
 	MOVQ         CX, 208(SP)
 	XORL         CX, CX
-	MOVQ         128(AX), CX
-	LEAQ         -1(CX), CX
-	IMULQ        200(SP), CX
-	NEGQ         200(SP)
-	MOVQ         CX, 184(SP)
-	XORL         CX, CX
-	MOVQ         128(AX), CX
-	LEAQ         -1(CX), CX
-	IMULQ        208(SP), CX
-	NEGQ         208(SP)
-	MOVQ         CX, 192(SP)
+	MOVQ         CX, 232(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 216(SP)
+	MOVQ         CX, 240(SP)
 	MOVQ         128(AX), CX
-	MOVQ         CX, 224(SP)
+	MOVQ         CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -14082,17 +14492,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -14102,47 +14514,49 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 288(SP), CX
+	NEGQ  288(SP)
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 264(SP), CX
-	NEGQ  264(SP)
-	MOVQ  CX, 248(SP)
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 272(SP), CX
-	NEGQ  272(SP)
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 352(AX), DI
+	MOVQ 360(AX), DI
 	ADDQ BX, DI
-	MOVQ 400(AX), R8
+	MOVQ 408(AX), R8
 	ADDQ BX, R8
-	MOVQ 448(AX), R9
+	MOVQ 456(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -14668,21 +15082,23 @@ done36:
 	ADDQ         $+448, R9
 
 done15:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -14691,7 +15107,7 @@ done1:
 
 // func viterbiLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $296-8
+TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $328-8
 	STMXCSR      (SP)
 	MOVL         (SP), AX
 	ORL          $0x00008040, AX
@@ -14701,7 +15117,7 @@ TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $296-8
 	MOVQ         16(AX), CX
 	SHLQ         $0x06, CX
 	MOVQ         CX, 16(SP)
-	MOVQ         496(AX), CX
+	MOVQ         504(AX), CX
 	SHLQ         $0x03, CX
 	MOVQ         CX, 24(SP)
 	MOVQ         224(AX), CX
@@ -14732,11 +15148,13 @@ TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $296-8
 	MOVQ         CX, 56(SP)
 	XORL         CX, CX
 	MOVQ         CX, 64(SP)
+	XORL         CX, CX
+	MOVQ         CX, 88(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 88(SP)
-	MOVQ         128(AX), CX
 	MOVQ         CX, 96(SP)
+	MOVQ         128(AX), CX
+	MOVQ         CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -14747,8 +15165,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
+	VXORPD       Z4, Z4, Z4
+	CMPQ         88(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z4
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -14760,17 +15181,20 @@ group4:
 	VADDPD       64(DI), Z5, Z5
 	VMAXPD       Z5, Z4, Z4
 	ADDQ         32(SP), R8
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z4, Z5
 	VMOVUPD      Z5, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
 	VMAXPD       Z5, Z4, Z4
-	MOVQ         256(AX), DI
+	VMOVUPD      Z4, Z4
+
+tame5:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z5
 	VSUBPD       Z4, Z5, Z5
@@ -14782,7 +15206,7 @@ group4:
 	VADDPD       64(DI), Z4, Z4
 	VMOVUPD      Z4, 128(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
+	MOVQ         512(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z6
@@ -14817,20 +15241,22 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ         8(AX), $0x03
-	JNE          larger5
+	JNE          larger6
 	MOVQ         24(AX), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD 8(CX), Z1
@@ -14846,36 +15272,41 @@ larger2:
 	XORL         BX, BX
 	XORL         SI, SI
 	XORL         CX, CX
-	MOVQ         CX, 104(SP)
+	MOVQ         CX, 112(SP)
 	MOVQ         216(AX), CX
 	SHLQ         $0x03, CX
-	MOVQ         CX, 112(SP)
-	MOVQ         112(SP), CX
+	MOVQ         CX, 120(SP)
+	MOVQ         120(SP), CX
 	IMULQ        136(AX), CX
 	MOVQ         24(SP), DX
-	MOVQ         DX, 136(SP)
-	MOVQ         CX, 144(SP)
-	XORL         CX, CX
-	MOVQ         CX, 120(SP)
+	MOVQ         DX, 144(SP)
+	MOVQ         CX, 152(SP)
 	XORL         CX, CX
 	MOVQ         CX, 128(SP)
+	XORL         CX, CX
+	MOVQ         CX, 136(SP)
+	XORL         CX, CX
+	MOVQ         CX, 160(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 152(SP)
+	MOVQ         CX, 168(SP)
 	MOVQ         128(AX), CX
-	MOVQ         CX, 160(SP)
+	MOVQ         CX, 176(SP)
 
-loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
+loop7:
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group7:
+group8:
+	VXORPD       Z9, Z9, Z9
+	CMPQ         160(SP), $0x00
+	JNE          tame9
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z9
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -14891,17 +15322,20 @@ group7:
 	VADDPD       128(DI), Z10, Z10
 	VMAXPD       Z10, Z9, Z9
 	ADDQ         32(SP), R8
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z9, Z10
 	VMOVUPD      Z10, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z10
 	VMAXPD       Z10, Z9, Z9
-	MOVQ         256(AX), DI
+	VMOVUPD      Z9, Z9
+
+tame9:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z10
 	VSUBPD       Z9, Z10, Z10
@@ -14918,8 +15352,8 @@ group7:
 	VADDPD       128(DI), Z9, Z9
 	VMOVUPD      Z9, 192(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         104(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         112(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z12
 	VADDPD       Z0, Z10, Z13
@@ -14969,27 +15403,29 @@ group7:
 	ADDQ         $+96, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 104(SP)
+	ADDQ         DI, 112(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
-	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
+	JLT          group8
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
-	JNZ          loop6
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
+	JNZ          loop7
 	JMP          done1
 
-larger5:
+larger6:
 	CMPQ         8(AX), $0x04
-	JNE          larger8
+	JNE          larger10
 	MOVQ         24(AX), CX
 	VBROADCASTSD (CX), Z0
 	VBROADCASTSD 8(CX), Z1
@@ -15012,36 +15448,41 @@ larger5:
 	XORL         BX, BX
 	XORL         SI, SI
 	XORL         CX, CX
-	MOVQ         CX, 168(SP)
+	MOVQ         CX, 184(SP)
 	MOVQ         216(AX), CX
 	SHLQ         $0x03, CX
-	MOVQ         CX, 176(SP)
-	MOVQ         176(SP), CX
+	MOVQ         CX, 192(SP)
+	MOVQ         192(SP), CX
 	IMULQ        136(AX), CX
 	MOVQ         24(SP), DX
-	MOVQ         DX, 200(SP)
+	MOVQ         DX, 216(SP)
+	MOVQ         CX, 224(SP)
+	XORL         CX, CX
+	MOVQ         CX, 200(SP)
+	XORL         CX, CX
 	MOVQ         CX, 208(SP)
 	XORL         CX, CX
-	MOVQ         CX, 184(SP)
-	XORL         CX, CX
-	MOVQ         CX, 192(SP)
+	MOVQ         CX, 232(SP)
 	MOVQ         136(AX), CX
 	SHLQ         $0x06, CX
-	MOVQ         CX, 216(SP)
+	MOVQ         CX, 240(SP)
 	MOVQ         128(AX), CX
-	MOVQ         CX, 224(SP)
+	MOVQ         CX, 248(SP)
 
-loop9:
-	MOVQ 184(SP), CX
+loop11:
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group10:
+group12:
+	VXORPD       Z16, Z16, Z16
+	CMPQ         232(SP), $0x00
+	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z16
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -15061,17 +15502,20 @@ group10:
 	VADDPD       192(DI), Z17, Z17
 	VMAXPD       Z17, Z16, Z16
 	ADDQ         32(SP), R8
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z16, Z17
 	VMOVUPD      Z17, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z17
 	VMAXPD       Z17, Z16, Z16
-	MOVQ         256(AX), DI
+	VMOVUPD      Z16, Z16
+
+tame13:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z17
 	VSUBPD       Z16, Z17, Z17
@@ -15093,8 +15537,8 @@ group10:
 	VADDPD       192(DI), Z16, Z16
 	VMOVUPD      Z16, 256(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         168(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         184(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z20
 	VADDPD       Z0, Z17, Z21
@@ -15175,88 +15619,98 @@ group10:
 	ADDQ         $+128, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 168(SP)
+	ADDQ         DI, 184(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	JLT          group12
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
+	JNZ          loop11
 	JMP          done1
 
-larger8:
+larger10:
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
-loop11:
-	MOVQ 248(SP), CX
+loop14:
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group12:
+group15:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         304(SP), $0x00
+	JNE          tame16
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
 	XORL         R9, R9
 
-vector13:
+vector17:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
-	MOVQ         280(AX), DI
+	JLT          vector17
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         376(AX), R9
-	ADDQ         BX, R9
-	XORL         R10, R10
+	VMOVUPD      Z0, Z0
 
-vector14:
+tame16:
+	MOVQ 264(AX), DI
+	ADDQ DX, DI
+	MOVQ 168(AX), R8
+	ADDQ SI, R8
+	MOVQ 384(AX), R9
+	ADDQ BX, R9
+	XORL R10, R10
+
+vector18:
 	VMOVUPD (R8), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (DI)(R10*1), Z1, Z1
@@ -15264,15 +15718,15 @@ vector14:
 	ADDQ    32(SP), R8
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
-	JLT     vector14
-	MOVQ    504(AX), R8
-	ADDQ    232(SP), R8
+	JLT     vector18
+	MOVQ    512(AX), R8
+	ADDQ    256(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
 
-panel15:
+panel19:
 	CMPQ         R11, $0x08
-	JLT          narrow16
+	JLT          narrow20
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	MOVQ         R9, R12
 	VMOVUPD      64(R12), Z1
@@ -15296,9 +15750,9 @@ panel15:
 	ADDQ         $+64, R10
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done18
+	JZ           done22
 
-loop19:
+loop23:
 	VMOVUPD      64(R12), Z17
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
 	VADDPD       Z18, Z0, Z0
@@ -15337,9 +15791,9 @@ loop19:
 	ADDQ         $+64, R12
 	ADDQ         $+64, R10
 	DECQ         R13
-	JNZ          loop19
+	JNZ          loop23
 
-done18:
+done22:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15367,12 +15821,12 @@ done18:
 	ADDQ       $+512, DI
 	ADDQ       $+256, R8
 	SUBQ       $0x08, R11
-	JNZ        panel15
-	JMP        done17
+	JNZ        panel19
+	JMP        done21
 
-narrow16:
+narrow20:
 	CMPQ         R11, $0x01
-	JNE          wider20
+	JNE          wider24
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z1
@@ -15381,9 +15835,9 @@ narrow16:
 	ADDQ         $+8, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done21
+	JZ           done25
 
-loop22:
+loop26:
 	VMOVUPD      64(R9), Z3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z4, Z0, Z0
@@ -15394,19 +15848,19 @@ loop22:
 	ADDQ         $+64, R9
 	ADDQ         $+8, R10
 	DECQ         R11
-	JNZ          loop22
+	JNZ          loop26
 
-done21:
+done25:
 	VMOVUPD    Z1, (DI)
 	VCVTTPD2DQ Z2, Y0
 	VMOVUPS    Y0, (R8)
 	ADDQ       $+64, DI
 	ADDQ       $+32, R8
-	JMP        done17
+	JMP        done21
 
-wider20:
+wider24:
 	CMPQ         R11, $0x02
-	JNE          wider23
+	JNE          wider27
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z2
@@ -15417,9 +15871,9 @@ wider20:
 	ADDQ         $+16, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done24
+	JZ           done28
 
-loop25:
+loop29:
 	VMOVUPD      64(R9), Z5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
 	VADDPD       Z6, Z0, Z0
@@ -15434,9 +15888,9 @@ loop25:
 	ADDQ         $+64, R9
 	ADDQ         $+16, R10
 	DECQ         R11
-	JNZ          loop25
+	JNZ          loop29
 
-done24:
+done28:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15445,11 +15899,11 @@ done24:
 	VMOVUPS    Y0, 32(R8)
 	ADDQ       $+128, DI
 	ADDQ       $+64, R8
-	JMP        done17
+	JMP        done21
 
-wider23:
+wider27:
 	CMPQ         R11, $0x03
-	JNE          wider26
+	JNE          wider30
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z2
@@ -15462,9 +15916,9 @@ wider23:
 	ADDQ         $+24, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done27
+	JZ           done31
 
-loop28:
+loop32:
 	VMOVUPD      64(R9), Z7
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
 	VADDPD       Z8, Z0, Z0
@@ -15483,9 +15937,9 @@ loop28:
 	ADDQ         $+64, R9
 	ADDQ         $+24, R10
 	DECQ         R11
-	JNZ          loop28
+	JNZ          loop32
 
-done27:
+done31:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15497,11 +15951,11 @@ done27:
 	VMOVUPS    Y0, 64(R8)
 	ADDQ       $+192, DI
 	ADDQ       $+96, R8
-	JMP        done17
+	JMP        done21
 
-wider26:
+wider30:
 	CMPQ         R11, $0x04
-	JNE          wider29
+	JNE          wider33
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z2
@@ -15516,9 +15970,9 @@ wider26:
 	ADDQ         $+32, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done30
+	JZ           done34
 
-loop31:
+loop35:
 	VMOVUPD      64(R9), Z9
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
 	VADDPD       Z10, Z0, Z0
@@ -15541,9 +15995,9 @@ loop31:
 	ADDQ         $+64, R9
 	ADDQ         $+32, R10
 	DECQ         R11
-	JNZ          loop31
+	JNZ          loop35
 
-done30:
+done34:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15558,11 +16012,11 @@ done30:
 	VMOVUPS    Y0, 96(R8)
 	ADDQ       $+256, DI
 	ADDQ       $+128, R8
-	JMP        done17
+	JMP        done21
 
-wider29:
+wider33:
 	CMPQ         R11, $0x05
-	JNE          wider32
+	JNE          wider36
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z2
@@ -15579,9 +16033,9 @@ wider29:
 	ADDQ         $+40, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done33
+	JZ           done37
 
-loop34:
+loop38:
 	VMOVUPD      64(R9), Z11
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
 	VADDPD       Z12, Z0, Z0
@@ -15608,9 +16062,9 @@ loop34:
 	ADDQ         $+64, R9
 	ADDQ         $+40, R10
 	DECQ         R11
-	JNZ          loop34
+	JNZ          loop38
 
-done33:
+done37:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15628,11 +16082,11 @@ done33:
 	VMOVUPS    Y0, 128(R8)
 	ADDQ       $+320, DI
 	ADDQ       $+160, R8
-	JMP        done17
+	JMP        done21
 
-wider32:
+wider36:
 	CMPQ         R11, $0x06
-	JNE          wider35
+	JNE          wider39
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z2
@@ -15651,9 +16105,9 @@ wider32:
 	ADDQ         $+48, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done36
+	JZ           done40
 
-loop37:
+loop41:
 	VMOVUPD      64(R9), Z13
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
 	VADDPD       Z14, Z0, Z0
@@ -15684,9 +16138,9 @@ loop37:
 	ADDQ         $+64, R9
 	ADDQ         $+48, R10
 	DECQ         R11
-	JNZ          loop37
+	JNZ          loop41
 
-done36:
+done40:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15707,9 +16161,9 @@ done36:
 	VMOVUPS    Y0, 160(R8)
 	ADDQ       $+384, DI
 	ADDQ       $+192, R8
-	JMP        done17
+	JMP        done21
 
-wider35:
+wider39:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      64(R9), Z1
 	VADDPD.BCST  (R10), Z1, Z2
@@ -15730,9 +16184,9 @@ wider35:
 	ADDQ         $+56, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done38
+	JZ           done42
 
-loop39:
+loop43:
 	VMOVUPD      64(R9), Z15
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
 	VADDPD       Z16, Z0, Z0
@@ -15767,9 +16221,9 @@ loop39:
 	ADDQ         $+64, R9
 	ADDQ         $+56, R10
 	DECQ         R11
-	JNZ          loop39
+	JNZ          loop43
 
-done38:
+done42:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -15794,25 +16248,27 @@ done38:
 	ADDQ       $+448, DI
 	ADDQ       $+224, R8
 
-done17:
-	MOVQ 16(AX), DI
-	SHLQ $0x05, DI
-	ADDQ DI, 232(SP)
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+done21:
+	MOVQ    16(AX), DI
+	SHLQ    $0x05, DI
+	ADDQ    DI, 256(SP)
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group15
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop14
 
 done1:
 	LDMXCSR (SP)
@@ -15821,7 +16277,7 @@ done1:
 
 // func forwardWideLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $424-8
+TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -15831,7 +16287,7 @@ TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -15861,11 +16317,13 @@ TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -15876,46 +16334,52 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
-	MOVQ         280(AX), CX
+	JLT          vector6
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         64(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         56(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         56(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         56(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         56(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector6:
+tame5:
+	MOVQ 240(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 48(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 64(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 64(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 56(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 56(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 56(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 56(SP), R10
+	XORL R11, R11
+
+vector7:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -15932,12 +16396,12 @@ vector6:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector6
+	JLT        vector7
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector7:
+vector8:
 	MOVQ         SI, BX
 	ADDQ         $+2, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -15975,29 +16439,29 @@ vector7:
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -16006,73 +16470,83 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
+	JLT          vector13
+	MOVQ         288(AX), CX
+	ADDQ         144(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         144(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         144(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         160(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         160(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         152(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         152(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         152(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         152(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector12:
+tame12:
+	MOVQ 240(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 152(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 168(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 168(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 160(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 160(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 160(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 160(SP), R10
+	XORL R11, R11
+
+vector14:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -16089,12 +16563,12 @@ vector12:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector12
+	JLT        vector14
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector13:
+vector15:
 	MOVQ         SI, BX
 	ADDQ         $+3, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -16143,104 +16617,114 @@ vector13:
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
+	JLT          vector20
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         240(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         256(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         256(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         248(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         248(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         248(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         248(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector18:
+tame19:
+	MOVQ 240(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 256(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 272(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 272(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 264(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 264(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 264(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 264(SP), R10
+	XORL R11, R11
+
+vector21:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -16257,12 +16741,12 @@ vector18:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector18
+	JLT        vector21
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector19:
+vector22:
 	MOVQ         SI, BX
 	ADDQ         $+4, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -16322,102 +16806,112 @@ vector19:
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
 	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
 	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
-	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
+	JLT          vector26
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         336(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         352(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         352(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         344(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         344(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         344(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         344(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector23:
+tame25:
+	MOVQ 240(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 360(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 376(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 376(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 368(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 368(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 368(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 368(SP), R10
+	XORL R11, R11
+
+vector27:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -16434,12 +16928,12 @@ vector23:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector23
+	JLT        vector27
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector24:
+vector28:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -16450,7 +16944,7 @@ vector24:
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 
-term25:
+term29:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Z1
 	VADDPD.BCST  8(R12), Z1, Z1
@@ -16458,14 +16952,14 @@ term25:
 	ADDQ         $+16, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term25
+	JLT          term29
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
 	IMUL3Q       $0x00000010, BX, R11
 	ADDQ         24(AX), R11
 
-term26:
+term30:
 	MOVLQSX      (R9)(BX*4), R12
 	VMOVUPD      64(R8)(R12*8), Z3
 	VADDPD.BCST  8(R11), Z3, Z3
@@ -16478,27 +16972,29 @@ term26:
 	ADDQ         $+16, R11
 	INCQ         BX
 	CMPQ         BX, SI
-	JLT          term26
+	JLT          term30
 	VMOVUPD      Z1, (CX)(R10*1)
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector24
+	JLT          vector28
 	MOVQ         16(SP), CX
-	ADDQ         CX, 336(SP)
-	ADDQ         CX, 344(SP)
-	MOVQ         368(SP), CX
-	ADDQ         CX, 352(SP)
-	ADDQ         $+64, 328(SP)
-	MOVQ         408(SP), CX
-	CMPQ         328(SP), CX
-	JLT          group21
+	ADDQ         CX, 360(SP)
+	ADDQ         CX, 368(SP)
 	MOVQ         392(SP), CX
 	ADDQ         CX, 376(SP)
-	MOVQ         400(SP), CX
-	ADDQ         CX, 384(SP)
-	DECQ         416(SP)
-	JNZ          loop20
+	ADDQ         $+64, 352(SP)
+	MOVQ         440(SP), CX
+	CMPQ         352(SP), CX
+	JLT          group24
+	MOVQ         416(SP), CX
+	ADDQ         CX, 400(SP)
+	MOVQ         424(SP), CX
+	ADDQ         CX, 408(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 432(SP)
+	DECQ         448(SP)
+	JNZ          loop23
 
 done1:
 	LDMXCSR (SP)
@@ -16507,7 +17003,7 @@ done1:
 
 // func backwardWideLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $424-8
+TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -16517,7 +17013,7 @@ TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -16555,11 +17051,13 @@ TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $424-8
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -16570,12 +17068,12 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting5
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -16599,8 +17097,8 @@ vector7:
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
 	VMAXPD       Z2, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
@@ -16629,8 +17127,8 @@ vector7:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Z4, Z1
@@ -16638,8 +17136,8 @@ vector7:
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -16651,10 +17149,10 @@ vector7:
 	JMP          done6
 
 counting5:
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -16678,8 +17176,8 @@ vector8:
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
 	VMAXPD       Z2, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
@@ -16687,7 +17185,7 @@ vector8:
 	VSCALEFPD    Z4, Z3, Z3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z4, Z4, Z4
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
@@ -16718,8 +17216,8 @@ vector8:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Z4, Z1
@@ -16727,8 +17225,8 @@ vector8:
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -16739,28 +17237,28 @@ vector8:
 	JLT          vector8
 
 done6:
-	MOVQ 16(SP), CX
-	ADDQ CX, 48(SP)
-	ADDQ CX, 56(SP)
-	MOVQ 80(SP), CX
-	ADDQ CX, 64(SP)
-	ADDQ $+64, 40(SP)
-	MOVQ 120(SP), CX
-	CMPQ 40(SP), CX
-	JLT  group4
-	MOVQ 104(SP), CX
-	ADDQ CX, 88(SP)
-	MOVQ 112(SP), CX
-	ADDQ CX, 96(SP)
-	DECQ 128(SP)
-	JNZ  loop3
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 48(SP)
+	ADDQ    CX, 56(SP)
+	MOVQ    80(SP), CX
+	ADDQ    CX, 64(SP)
+	ADDQ    $+64, 40(SP)
+	MOVQ    128(SP), CX
+	CMPQ    40(SP), CX
+	JLT     group4
+	MOVQ    104(SP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    112(SP), CX
+	ADDQ    CX, 96(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 120(SP)
+	DECQ    136(SP)
+	JNZ     loop3
+	JMP     done1
 
 larger2:
 	CMPQ  96(AX), $0x03
 	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -16769,51 +17267,55 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 208(SP), CX
 	NEGQ  208(SP)
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
 loop10:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
 group11:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting12
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -16837,10 +17339,10 @@ vector14:
 	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD.BCST  40(R11), Z3, Z3
 	VMAXPD       Z3, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z4
 	VADDPD       64(R11)(R12*1), Z0, Z5
 	VSCALEFPD    Z5, Z4, Z4
@@ -16874,19 +17376,19 @@ vector14:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Z5, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -16896,14 +17398,14 @@ vector14:
 	JMP          done13
 
 counting12:
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -16927,16 +17429,16 @@ vector15:
 	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD.BCST  40(R11), Z3, Z3
 	VMAXPD       Z3, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z4
 	VADDPD       64(R11)(R12*1), Z0, Z5
 	VSCALEFPD    Z5, Z4, Z4
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z5, Z5, Z5
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
@@ -16977,19 +17479,19 @@ vector15:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Z5, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -16998,81 +17500,85 @@ vector15:
 	JLT          vector15
 
 done13:
-	MOVQ 16(SP), CX
-	ADDQ CX, 144(SP)
-	ADDQ CX, 152(SP)
-	MOVQ 176(SP), CX
-	ADDQ CX, 160(SP)
-	ADDQ $+64, 136(SP)
-	MOVQ 216(SP), CX
-	CMPQ 136(SP), CX
-	JLT  group11
-	MOVQ 200(SP), CX
-	ADDQ CX, 184(SP)
-	MOVQ 208(SP), CX
-	ADDQ CX, 192(SP)
-	DECQ 224(SP)
-	JNZ  loop10
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 152(SP)
+	ADDQ    CX, 160(SP)
+	MOVQ    184(SP), CX
+	ADDQ    CX, 168(SP)
+	ADDQ    $+64, 144(SP)
+	MOVQ    232(SP), CX
+	CMPQ    144(SP), CX
+	JLT     group11
+	MOVQ    208(SP), CX
+	ADDQ    CX, 192(SP)
+	MOVQ    216(SP), CX
+	ADDQ    CX, 200(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 224(SP)
+	DECQ    240(SP)
+	JNZ     loop10
+	JMP     done1
 
 larger9:
 	CMPQ  96(AX), $0x04
 	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
+	XORL  CX, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
+	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 312(SP), CX
+	NEGQ  312(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 320(SP), CX
+	NEGQ  320(SP)
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 296(SP), CX
-	NEGQ  296(SP)
-	MOVQ  CX, 280(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 304(SP), CX
-	NEGQ  304(SP)
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
 loop17:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
 group18:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting19
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -17100,10 +17606,10 @@ vector21:
 	VMOVUPD      64(DX)(R10*8), Z4
 	VADDPD.BCST  56(R11), Z4, Z4
 	VMAXPD       Z4, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
 	VADDPD       64(R11)(R12*1), Z0, Z6
 	VSCALEFPD    Z6, Z5, Z5
@@ -17144,19 +17650,19 @@ vector21:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Z6, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -17166,14 +17672,14 @@ vector21:
 	JMP          done20
 
 counting19:
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -17201,16 +17707,16 @@ vector22:
 	VMOVUPD      64(DX)(R10*8), Z4
 	VADDPD.BCST  56(R11), Z4, Z4
 	VMAXPD       Z4, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
 	VADDPD       64(R11)(R12*1), Z0, Z6
 	VSCALEFPD    Z6, Z5, Z5
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z6, Z6, Z6
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
@@ -17261,19 +17767,19 @@ vector22:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Z6, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -17282,79 +17788,83 @@ vector22:
 	JLT          vector22
 
 done20:
-	MOVQ 16(SP), CX
-	ADDQ CX, 240(SP)
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	ADDQ $+64, 232(SP)
-	MOVQ 312(SP), CX
-	CMPQ 232(SP), CX
-	JLT  group18
-	MOVQ 296(SP), CX
-	ADDQ CX, 280(SP)
-	MOVQ 304(SP), CX
-	ADDQ CX, 288(SP)
-	DECQ 320(SP)
-	JNZ  loop17
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 256(SP)
+	ADDQ    CX, 264(SP)
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	ADDQ    $+64, 248(SP)
+	MOVQ    336(SP), CX
+	CMPQ    248(SP), CX
+	JLT     group18
+	MOVQ    312(SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    320(SP), CX
+	ADDQ    CX, 304(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 328(SP)
+	DECQ    344(SP)
+	JNZ     loop17
+	JMP     done1
 
 larger16:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
+	XORL  CX, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 416(SP), CX
+	NEGQ  416(SP)
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 392(SP), CX
-	NEGQ  392(SP)
-	MOVQ  CX, 376(SP)
+	IMULQ 424(SP), CX
+	NEGQ  424(SP)
+	MOVQ  CX, 408(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 400(SP), CX
-	NEGQ  400(SP)
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
 loop23:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
 group24:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting25
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -17379,10 +17889,10 @@ term28:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term28
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -17410,19 +17920,19 @@ term29:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -17432,14 +17942,14 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -17464,16 +17974,16 @@ term31:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term31
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -17502,19 +18012,19 @@ term32:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -17523,21 +18033,23 @@ term32:
 	JLT          vector30
 
 done26:
-	MOVQ 16(SP), CX
-	ADDQ CX, 336(SP)
-	ADDQ CX, 344(SP)
-	MOVQ 368(SP), CX
-	ADDQ CX, 352(SP)
-	ADDQ $+64, 328(SP)
-	MOVQ 408(SP), CX
-	CMPQ 328(SP), CX
-	JLT  group24
-	MOVQ 392(SP), CX
-	ADDQ CX, 376(SP)
-	MOVQ 400(SP), CX
-	ADDQ CX, 384(SP)
-	DECQ 416(SP)
-	JNZ  loop23
+	MOVQ    16(SP), CX
+	ADDQ    CX, 360(SP)
+	ADDQ    CX, 368(SP)
+	MOVQ    392(SP), CX
+	ADDQ    CX, 376(SP)
+	ADDQ    $+64, 352(SP)
+	MOVQ    440(SP), CX
+	CMPQ    352(SP), CX
+	JLT     group24
+	MOVQ    416(SP), CX
+	ADDQ    CX, 400(SP)
+	MOVQ    424(SP), CX
+	ADDQ    CX, 408(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 432(SP)
+	DECQ    448(SP)
+	JNZ     loop23
 
 done1:
 	LDMXCSR (SP)
@@ -17546,7 +18058,7 @@ done1:
 
 // func viterbiSparseLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $424-8
+TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -17556,7 +18068,7 @@ TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -17586,11 +18098,13 @@ TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -17601,36 +18115,42 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
-	MOVQ         280(AX), CX
+	JLT          vector6
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector6:
+tame5:
+	MOVQ 264(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 64(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 56(SP), BX
+	XORL SI, SI
+
+vector7:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -17638,14 +18158,14 @@ vector6:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector6
-	MOVQ    504(AX), DX
+	JLT     vector7
+	MOVQ    512(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector7:
+vector8:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -17672,7 +18192,7 @@ vector7:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -17682,22 +18202,22 @@ vector7:
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -17706,63 +18226,73 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
+	JLT          vector13
+	MOVQ         288(AX), CX
+	ADDQ         144(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         152(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector12:
+tame12:
+	MOVQ 264(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 168(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 160(SP), BX
+	XORL SI, SI
+
+vector14:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -17770,14 +18300,14 @@ vector12:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector12
-	MOVQ    504(AX), DX
-	ADDQ    168(SP), DX
+	JLT     vector14
+	MOVQ    512(AX), DX
+	ADDQ    176(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector13:
+vector15:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -17811,97 +18341,107 @@ vector13:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
+	JLT          vector20
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         248(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector18:
+tame19:
+	MOVQ 264(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 272(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 264(SP), BX
+	XORL SI, SI
+
+vector21:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -17909,14 +18449,14 @@ vector18:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector18
-	MOVQ    504(AX), DX
-	ADDQ    264(SP), DX
+	JLT     vector21
+	MOVQ    512(AX), DX
+	ADDQ    280(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector19:
+vector22:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -17957,95 +18497,105 @@ vector19:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 264(SP)
-	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
-	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
 	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	MOVQ         16(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
+	MOVQ         312(SP), CX
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
+	JLT          vector26
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         344(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector23:
+tame25:
+	MOVQ 264(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 376(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 368(SP), BX
+	XORL SI, SI
+
+vector27:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -18053,14 +18603,14 @@ vector23:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector23
-	MOVQ    504(AX), DX
-	ADDQ    360(SP), DX
+	JLT     vector27
+	MOVQ    512(AX), DX
+	ADDQ    384(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector24:
+vector28:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -18071,7 +18621,7 @@ vector24:
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 
-term25:
+term29:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(BX)(R11*8), Z2
 	VADDPD.BCST  (R10), Z2, Z2
@@ -18082,32 +18632,34 @@ term25:
 	ADDQ         $+16, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term25
+	JLT          term29
 	VMOVUPD      Z0, (CX)(R9*1)
 	VCVTTPD2DQ   Z1, Y0
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector24
+	JLT          vector28
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 360(SP)
+	ADDQ         CX, 384(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 336(SP)
-	ADDQ         CX, 344(SP)
-	MOVQ         368(SP), CX
-	ADDQ         CX, 352(SP)
-	ADDQ         $+64, 328(SP)
-	MOVQ         408(SP), CX
-	CMPQ         328(SP), CX
-	JLT          group21
+	ADDQ         CX, 360(SP)
+	ADDQ         CX, 368(SP)
 	MOVQ         392(SP), CX
 	ADDQ         CX, 376(SP)
-	MOVQ         400(SP), CX
-	ADDQ         CX, 384(SP)
-	DECQ         416(SP)
-	JNZ          loop20
+	ADDQ         $+64, 352(SP)
+	MOVQ         440(SP), CX
+	CMPQ         352(SP), CX
+	JLT          group24
+	MOVQ         416(SP), CX
+	ADDQ         CX, 400(SP)
+	MOVQ         424(SP), CX
+	ADDQ         CX, 408(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 432(SP)
+	DECQ         448(SP)
+	JNZ          loop23
 
 done1:
 	LDMXCSR (SP)
@@ -18116,7 +18668,7 @@ done1:
 
 // func forwardRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardRowAVX512(SB), NOSPLIT, $296-8
+TEXT ·forwardRowAVX512(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -18126,7 +18678,7 @@ TEXT ·forwardRowAVX512(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -18152,11 +18704,13 @@ TEXT ·forwardRowAVX512(SB), NOSPLIT, $296-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -18167,7 +18721,7 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -18175,18 +18729,18 @@ group4:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z1, Z1
 	VMOVUPD      Z1, (R11)
@@ -18201,7 +18755,7 @@ group4:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Z0
@@ -18223,14 +18777,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -18242,35 +18798,37 @@ larger2:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -18278,18 +18836,18 @@ group7:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z1, Z1
 	VMOVUPD      Z1, (R11)
@@ -18304,7 +18862,7 @@ group7:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Z0
@@ -18327,17 +18885,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -18349,35 +18909,37 @@ larger5:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -18385,18 +18947,18 @@ group10:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z1, Z1
 	VMOVUPD      Z1, (R11)
@@ -18411,7 +18973,7 @@ group10:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (DI)
-	MOVQ         328(AX), DI
+	MOVQ         336(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Z0
@@ -18438,17 +19000,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -18458,35 +19022,37 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ         304(AX), DI
+	MOVQ         312(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -18494,18 +19060,18 @@ group12:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         280(AX), R8
+	MOVQ         288(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         232(AX), R8
+	MOVQ         240(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         352(AX), R10
+	MOVQ         360(AX), R10
 	ADDQ         BX, R10
-	MOVQ         400(AX), R11
+	MOVQ         408(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
@@ -18526,7 +19092,7 @@ vector13:
 	VPERMILPD  $0x55, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VMOVUPD    Z0, (DI)
-	MOVQ       328(AX), DI
+	MOVQ       336(AX), DI
 	ADDQ       CX, DI
 	MOVQ       24(AX), R9
 	MOVQ       16(AX), R11
@@ -18860,21 +19426,23 @@ done37:
 	ADDQ    $+448, R8
 
 done16:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -18883,7 +19451,7 @@ done1:
 
 // func backwardRowAVX512(s *Sweep)
 // Requires: AVX, AVX512F, SSE
-TEXT ·backwardRowAVX512(SB), NOSPLIT, $296-8
+TEXT ·backwardRowAVX512(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -18893,7 +19461,7 @@ TEXT ·backwardRowAVX512(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -18927,11 +19495,13 @@ TEXT ·backwardRowAVX512(SB), NOSPLIT, $296-8
 	IMULQ   80(SP), CX
 	NEGQ    80(SP)
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -18942,11 +19512,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -18977,14 +19547,16 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
@@ -18996,47 +19568,49 @@ larger2:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 136(SP), CX
-	NEGQ  136(SP)
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 144(SP), CX
 	NEGQ  144(SP)
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 152(SP), CX
+	NEGQ  152(SP)
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
 loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -19068,17 +19642,19 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
 	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
 	JNZ          loop6
 	JMP          done1
 
@@ -19090,47 +19666,49 @@ larger5:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 224(SP), CX
+	NEGQ  224(SP)
 	MOVQ  CX, 208(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 208(SP), CX
-	NEGQ  208(SP)
-	MOVQ  CX, 192(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 248(SP)
 
 loop9:
-	MOVQ 184(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 192(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         352(AX), DI
+	MOVQ         360(AX), DI
 	ADDQ         BX, DI
-	MOVQ         400(AX), R8
+	MOVQ         408(AX), R8
 	ADDQ         BX, R8
-	MOVQ         448(AX), R9
+	MOVQ         456(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -19166,17 +19744,19 @@ group10:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         176(SP), DI
+	MOVQ         192(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
+	MOVQ         240(SP), DI
 	CMPQ         CX, DI
 	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
 	JNZ          loop9
 	JMP          done1
 
@@ -19186,47 +19766,49 @@ larger8:
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 256(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 288(SP), CX
+	NEGQ  288(SP)
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 264(SP), CX
-	NEGQ  264(SP)
-	MOVQ  CX, 248(SP)
+	IMULQ 296(SP), CX
+	NEGQ  296(SP)
+	MOVQ  CX, 280(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 272(SP), CX
-	NEGQ  272(SP)
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 312(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 320(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 272(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 280(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 352(AX), DI
+	MOVQ 360(AX), DI
 	ADDQ BX, DI
-	MOVQ 400(AX), R8
+	MOVQ 408(AX), R8
 	ADDQ BX, R8
-	MOVQ 448(AX), R9
+	MOVQ 456(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -19716,21 +20298,23 @@ done36:
 	ADDQ         $+448, R9
 
 done15:
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group12
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop11
 
 done1:
 	LDMXCSR (SP)
@@ -19739,7 +20323,7 @@ done1:
 
 // func viterbiRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiRowAVX512(SB), NOSPLIT, $296-8
+TEXT ·viterbiRowAVX512(SB), NOSPLIT, $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -19749,7 +20333,7 @@ TEXT ·viterbiRowAVX512(SB), NOSPLIT, $296-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -19775,11 +20359,13 @@ TEXT ·viterbiRowAVX512(SB), NOSPLIT, $296-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
+	XORL    CX, CX
+	MOVQ    CX, 88(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 96(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 104(SP)
 
 loop3:
 	MOVQ 56(SP), CX
@@ -19790,8 +20376,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         88(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -19805,24 +20394,27 @@ group4:
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), DI
+	VMOVUPD      Z0, Z0
+
+tame5:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z1
 	VSUBPD       Z0, Z1, Z0
 	VADDPD       (DI), Z0, Z0
 	VMOVUPD      Z0, 64(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
+	MOVQ         512(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
@@ -19854,55 +20446,62 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         88(SP), DI
+	MOVQ         96(SP), DI
 	CMPQ         CX, DI
 	JLT          group4
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	DECQ         96(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 88(SP)
+	DECQ         104(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger5
+	JNE   larger6
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 104(SP)
+	MOVQ  CX, 112(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  112(SP), CX
+	MOVQ  CX, 120(SP)
+	MOVQ  120(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 136(SP)
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 120(SP)
+	MOVQ  DX, 144(SP)
+	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
+	XORL  CX, CX
+	MOVQ  CX, 136(SP)
+	XORL  CX, CX
+	MOVQ  CX, 160(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 152(SP)
+	MOVQ  CX, 168(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 176(SP)
 
-loop6:
-	MOVQ 120(SP), CX
-	MOVQ CX, BX
+loop7:
 	MOVQ 128(SP), CX
+	MOVQ CX, BX
+	MOVQ 136(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group7:
+group8:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         160(SP), $0x00
+	JNE          tame9
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -19916,25 +20515,28 @@ group7:
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), DI
+	VMOVUPD      Z0, Z0
+
+tame9:
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         376(AX), R9
+	MOVQ         384(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z1
 	VSUBPD       Z0, Z1, Z0
 	VADDPD       (DI), Z0, Z0
 	VMOVUPD      Z0, 64(R9)
 	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         104(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         112(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
@@ -19967,223 +20569,243 @@ group7:
 	ADDQ         $+32, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 104(SP)
+	ADDQ         DI, 112(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         112(SP), DI
+	MOVQ         120(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         152(SP), DI
+	MOVQ         168(SP), DI
 	CMPQ         CX, DI
-	JLT          group7
-	MOVQ         136(SP), CX
-	ADDQ         CX, 120(SP)
+	JLT          group8
 	MOVQ         144(SP), CX
 	ADDQ         CX, 128(SP)
-	DECQ         160(SP)
-	JNZ          loop6
+	MOVQ         152(SP), CX
+	ADDQ         CX, 136(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 160(SP)
+	DECQ         176(SP)
+	JNZ          loop7
 	JMP          done1
 
-larger5:
+larger6:
 	CMPQ  8(AX), $0x04
-	JNE   larger8
+	JNE   larger10
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 168(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
 	XORL  CX, CX
 	MOVQ  CX, 184(SP)
-	XORL  CX, CX
-	MOVQ  CX, 192(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
-
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, BX
-	MOVQ 192(SP), CX
-	MOVQ CX, SI
-	MOVQ $+0, CX
-	MOVQ $+0, DX
-
-group10:
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z1
-	VADDPD       (DI), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), R8
-	VSHUFF64X2   $0x4e, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VSHUFF64X2   $0xb1, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VPERMILPD    $0x55, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), DI
-	ADDQ         CX, DI
-	VADDPD       (DI), Z0, Z1
-	VMOVUPD      Z1, (DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         376(AX), R9
-	ADDQ         BX, R9
-	VMOVUPD      (R8), Z1
-	VSUBPD       Z0, Z1, Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVUPD      Z0, 64(R9)
-	ADDQ         32(SP), R8
-	MOVQ         504(AX), R8
-	ADDQ         168(SP), R8
-	MOVQ         24(AX), R10
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(R9), Z1
-	VADDPD       (R10), Z1, Z1
-	VXORPD       Z2, Z2, Z2
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VADDPD       (R10), Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VADDPD       (R10), Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VADDPD       (R10), Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VMOVUPD      Z1, (DI)
-	VCVTTPD2DQ   Z2, Y0
-	VMOVUPS      Y0, (R8)
-	ADDQ         $+64, DI
-	ADDQ         $+32, R8
-	MOVQ         16(AX), DI
-	SHLQ         $0x05, DI
-	ADDQ         DI, 168(SP)
-	MOVQ         16(SP), DI
-	ADDQ         DI, DX
-	ADDQ         DI, BX
-	MOVQ         176(SP), DI
-	ADDQ         DI, SI
-	ADDQ         $+64, CX
-	MOVQ         216(SP), DI
-	CMPQ         CX, DI
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
-	JMP          done1
-
-larger8:
-	XORL  CX, CX
-	XORL  DX, DX
-	XORL  BX, BX
-	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 240(SP)
-	MOVQ  240(SP), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  192(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 264(SP)
-	MOVQ  CX, 272(SP)
+	MOVQ  DX, 216(SP)
+	MOVQ  CX, 224(SP)
 	XORL  CX, CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 200(SP)
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 240(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 248(SP)
 
 loop11:
-	MOVQ 248(SP), CX
+	MOVQ 200(SP), CX
 	MOVQ CX, BX
-	MOVQ 256(SP), CX
+	MOVQ 208(SP), CX
 	MOVQ CX, SI
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         232(SP), $0x00
+	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), DI
+	MOVQ         264(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         288(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame13:
+	MOVQ         264(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         384(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z0, Z1, Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVUPD      Z0, 64(R9)
+	ADDQ         32(SP), R8
+	MOVQ         512(AX), R8
+	ADDQ         184(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Z1, (DI)
+	VCVTTPD2DQ   Z2, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 184(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         192(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         240(SP), DI
+	CMPQ         CX, DI
+	JLT          group12
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 232(SP)
+	DECQ         248(SP)
+	JNZ          loop11
+	JMP          done1
+
+larger10:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 264(SP)
+	MOVQ  264(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 288(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 320(SP)
+
+loop14:
+	MOVQ 272(SP), CX
+	MOVQ CX, BX
+	MOVQ 280(SP), CX
+	MOVQ CX, SI
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group15:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         304(SP), $0x00
+	JNE          tame16
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         264(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
 	XORL         R9, R9
 
-vector13:
+vector17:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
+	JLT          vector17
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), DI
+	MOVQ         288(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         376(AX), R9
-	ADDQ         BX, R9
-	XORL         R10, R10
+	VMOVUPD      Z0, Z0
 
-vector14:
+tame16:
+	MOVQ 264(AX), DI
+	ADDQ DX, DI
+	MOVQ 168(AX), R8
+	ADDQ SI, R8
+	MOVQ 384(AX), R9
+	ADDQ BX, R9
+	XORL R10, R10
+
+vector18:
 	VMOVUPD (R8), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (DI)(R10*1), Z1, Z1
@@ -20191,15 +20813,15 @@ vector14:
 	ADDQ    32(SP), R8
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
-	JLT     vector14
-	MOVQ    504(AX), R8
-	ADDQ    232(SP), R8
+	JLT     vector18
+	MOVQ    512(AX), R8
+	ADDQ    256(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
 
-panel15:
+panel19:
 	CMPQ         R11, $0x08
-	JLT          narrow16
+	JLT          narrow20
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	MOVQ         R9, R12
 	VBROADCASTSD 64(R12), Z1
@@ -20223,9 +20845,9 @@ panel15:
 	ADDQ         $+512, R10
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done18
+	JZ           done22
 
-loop19:
+loop23:
 	VBROADCASTSD 64(R12), Z17
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
 	VADDPD       Z18, Z0, Z0
@@ -20264,9 +20886,9 @@ loop19:
 	ADDQ         $+8, R12
 	ADDQ         $+512, R10
 	DECQ         R13
-	JNZ          loop19
+	JNZ          loop23
 
-done18:
+done22:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20294,12 +20916,12 @@ done18:
 	ADDQ       $+512, DI
 	ADDQ       $+256, R8
 	SUBQ       $0x08, R11
-	JNZ        panel15
-	JMP        done17
+	JNZ        panel19
+	JMP        done21
 
-narrow16:
+narrow20:
 	CMPQ         R11, $0x01
-	JNE          wider20
+	JNE          wider24
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z1
@@ -20308,9 +20930,9 @@ narrow16:
 	ADDQ         $+64, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done21
+	JZ           done25
 
-loop22:
+loop26:
 	VBROADCASTSD 64(R9), Z3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z4, Z0, Z0
@@ -20321,19 +20943,19 @@ loop22:
 	ADDQ         $+8, R9
 	ADDQ         $+64, R10
 	DECQ         R11
-	JNZ          loop22
+	JNZ          loop26
 
-done21:
+done25:
 	VMOVUPD    Z1, (DI)
 	VCVTTPD2DQ Z2, Y0
 	VMOVUPS    Y0, (R8)
 	ADDQ       $+64, DI
 	ADDQ       $+32, R8
-	JMP        done17
+	JMP        done21
 
-wider20:
+wider24:
 	CMPQ         R11, $0x02
-	JNE          wider23
+	JNE          wider27
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20344,9 +20966,9 @@ wider20:
 	ADDQ         $+128, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done24
+	JZ           done28
 
-loop25:
+loop29:
 	VBROADCASTSD 64(R9), Z5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
 	VADDPD       Z6, Z0, Z0
@@ -20361,9 +20983,9 @@ loop25:
 	ADDQ         $+8, R9
 	ADDQ         $+128, R10
 	DECQ         R11
-	JNZ          loop25
+	JNZ          loop29
 
-done24:
+done28:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20372,11 +20994,11 @@ done24:
 	VMOVUPS    Y0, 32(R8)
 	ADDQ       $+128, DI
 	ADDQ       $+64, R8
-	JMP        done17
+	JMP        done21
 
-wider23:
+wider27:
 	CMPQ         R11, $0x03
-	JNE          wider26
+	JNE          wider30
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20389,9 +21011,9 @@ wider23:
 	ADDQ         $+192, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done27
+	JZ           done31
 
-loop28:
+loop32:
 	VBROADCASTSD 64(R9), Z7
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
 	VADDPD       Z8, Z0, Z0
@@ -20410,9 +21032,9 @@ loop28:
 	ADDQ         $+8, R9
 	ADDQ         $+192, R10
 	DECQ         R11
-	JNZ          loop28
+	JNZ          loop32
 
-done27:
+done31:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20424,11 +21046,11 @@ done27:
 	VMOVUPS    Y0, 64(R8)
 	ADDQ       $+192, DI
 	ADDQ       $+96, R8
-	JMP        done17
+	JMP        done21
 
-wider26:
+wider30:
 	CMPQ         R11, $0x04
-	JNE          wider29
+	JNE          wider33
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20443,9 +21065,9 @@ wider26:
 	ADDQ         $+256, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done30
+	JZ           done34
 
-loop31:
+loop35:
 	VBROADCASTSD 64(R9), Z9
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
 	VADDPD       Z10, Z0, Z0
@@ -20468,9 +21090,9 @@ loop31:
 	ADDQ         $+8, R9
 	ADDQ         $+256, R10
 	DECQ         R11
-	JNZ          loop31
+	JNZ          loop35
 
-done30:
+done34:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20485,11 +21107,11 @@ done30:
 	VMOVUPS    Y0, 96(R8)
 	ADDQ       $+256, DI
 	ADDQ       $+128, R8
-	JMP        done17
+	JMP        done21
 
-wider29:
+wider33:
 	CMPQ         R11, $0x05
-	JNE          wider32
+	JNE          wider36
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20506,9 +21128,9 @@ wider29:
 	ADDQ         $+320, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done33
+	JZ           done37
 
-loop34:
+loop38:
 	VBROADCASTSD 64(R9), Z11
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
 	VADDPD       Z12, Z0, Z0
@@ -20535,9 +21157,9 @@ loop34:
 	ADDQ         $+8, R9
 	ADDQ         $+320, R10
 	DECQ         R11
-	JNZ          loop34
+	JNZ          loop38
 
-done33:
+done37:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20555,11 +21177,11 @@ done33:
 	VMOVUPS    Y0, 128(R8)
 	ADDQ       $+320, DI
 	ADDQ       $+160, R8
-	JMP        done17
+	JMP        done21
 
-wider32:
+wider36:
 	CMPQ         R11, $0x06
-	JNE          wider35
+	JNE          wider39
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20578,9 +21200,9 @@ wider32:
 	ADDQ         $+384, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done36
+	JZ           done40
 
-loop37:
+loop41:
 	VBROADCASTSD 64(R9), Z13
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
 	VADDPD       Z14, Z0, Z0
@@ -20611,9 +21233,9 @@ loop37:
 	ADDQ         $+8, R9
 	ADDQ         $+384, R10
 	DECQ         R11
-	JNZ          loop37
+	JNZ          loop41
 
-done36:
+done40:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20634,9 +21256,9 @@ done36:
 	VMOVUPS    Y0, 160(R8)
 	ADDQ       $+384, DI
 	ADDQ       $+192, R8
-	JMP        done17
+	JMP        done21
 
-wider35:
+wider39:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20657,9 +21279,9 @@ wider35:
 	ADDQ         $+448, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done38
+	JZ           done42
 
-loop39:
+loop43:
 	VBROADCASTSD 64(R9), Z15
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
 	VADDPD       Z16, Z0, Z0
@@ -20694,9 +21316,9 @@ loop39:
 	ADDQ         $+8, R9
 	ADDQ         $+448, R10
 	DECQ         R11
-	JNZ          loop39
+	JNZ          loop43
 
-done38:
+done42:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20721,25 +21343,27 @@ done38:
 	ADDQ       $+448, DI
 	ADDQ       $+224, R8
 
-done17:
-	MOVQ 16(AX), DI
-	SHLQ $0x05, DI
-	ADDQ DI, 232(SP)
-	MOVQ 16(SP), DI
-	ADDQ DI, DX
-	ADDQ DI, BX
-	MOVQ 240(SP), DI
-	ADDQ DI, SI
-	ADDQ $+64, CX
-	MOVQ 280(SP), DI
-	CMPQ CX, DI
-	JLT  group12
-	MOVQ 264(SP), CX
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	DECQ 288(SP)
-	JNZ  loop11
+done21:
+	MOVQ    16(AX), DI
+	SHLQ    $0x05, DI
+	ADDQ    DI, 256(SP)
+	MOVQ    16(SP), DI
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	MOVQ    264(SP), DI
+	ADDQ    DI, SI
+	ADDQ    $+64, CX
+	MOVQ    312(SP), DI
+	CMPQ    CX, DI
+	JLT     group15
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	MOVQ    296(SP), CX
+	ADDQ    CX, 280(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 304(SP)
+	DECQ    320(SP)
+	JNZ     loop14
 
 done1:
 	LDMXCSR (SP)
@@ -20748,7 +21372,7 @@ done1:
 
 // func forwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $424-8
+TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -20758,7 +21382,7 @@ TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -20788,11 +21412,13 @@ TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -20803,52 +21429,58 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
+	JLT          vector6
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         48(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         64(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         64(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         56(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         56(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         56(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         56(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector6:
+tame5:
+	MOVQ 240(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 48(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 64(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 64(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 56(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 56(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 56(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 56(SP), R10
+	XORL R11, R11
+
+vector7:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -20865,12 +21497,12 @@ vector6:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector6
+	JLT        vector7
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector7:
+vector8:
 	MOVQ         SI, BX
 	ADDQ         $+2, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -20906,29 +21538,29 @@ vector7:
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -20937,79 +21569,89 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
+	JLT          vector13
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
+	MOVQ         288(AX), CX
+	ADDQ         144(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         144(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         144(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         160(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         160(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         152(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         152(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         152(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         152(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector12:
+tame12:
+	MOVQ 240(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 152(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 168(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 168(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 160(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 160(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 160(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 160(SP), R10
+	XORL R11, R11
+
+vector14:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -21026,12 +21668,12 @@ vector12:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector12
+	JLT        vector14
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector13:
+vector15:
 	MOVQ         SI, BX
 	ADDQ         $+3, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -21077,110 +21719,120 @@ vector13:
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
+	JLT          vector20
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         240(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         256(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         256(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         248(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         248(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         248(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         248(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector18:
+tame19:
+	MOVQ 240(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 256(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 272(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 272(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 264(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 264(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 264(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 264(SP), R10
+	XORL R11, R11
+
+vector21:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -21197,12 +21849,12 @@ vector18:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector18
+	JLT        vector21
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector19:
+vector22:
 	MOVQ         SI, BX
 	ADDQ         $+4, SI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -21258,108 +21910,118 @@ vector19:
 	VMOVUPD      Z0, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
 	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
 	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
-	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
+	JLT          vector26
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         232(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         256(AX), DX
-	ADDQ         336(SP), DX
-	MOVQ         144(AX), BX
-	ADDQ         352(SP), BX
-	MOVQ         168(AX), SI
-	ADDQ         352(SP), SI
-	MOVQ         352(AX), DI
-	ADDQ         344(SP), DI
-	MOVQ         376(AX), R8
-	ADDQ         344(SP), R8
-	MOVQ         400(AX), R9
-	ADDQ         344(SP), R9
-	MOVQ         424(AX), R10
-	ADDQ         344(SP), R10
-	XORL         R11, R11
+	VMOVUPD      Z0, Z0
 
-vector23:
+tame25:
+	MOVQ 240(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 264(AX), DX
+	ADDQ 360(SP), DX
+	MOVQ 144(AX), BX
+	ADDQ 376(SP), BX
+	MOVQ 168(AX), SI
+	ADDQ 376(SP), SI
+	MOVQ 360(AX), DI
+	ADDQ 368(SP), DI
+	MOVQ 384(AX), R8
+	ADDQ 368(SP), R8
+	MOVQ 408(AX), R9
+	ADDQ 368(SP), R9
+	MOVQ 432(AX), R10
+	ADDQ 368(SP), R10
+	XORL R11, R11
+
+vector27:
 	VMOVUPD    (BX), Z1
 	VMOVUPD    (SI), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -21376,12 +22038,12 @@ vector23:
 	ADDQ       32(SP), SI
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector23
+	JLT        vector27
 	XORL       SI, SI
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
-vector24:
+vector28:
 	MOVQ         SI, BX
 	MOVQ         R10, SI
 	SHRQ         $0x04, SI
@@ -21392,7 +22054,7 @@ vector24:
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term25:
+term29:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(R8)(R13*8), Z1
 	VADDPD       64(R12), Z1, Z1
@@ -21400,14 +22062,14 @@ term25:
 	ADDQ         $+128, R12
 	INCQ         R11
 	CMPQ         R11, SI
-	JLT          term25
+	JLT          term29
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
 	IMUL3Q       $0x00000080, BX, R11
 	ADDQ         24(AX), R11
 
-term26:
+term30:
 	MOVLQSX   (R9)(BX*4), R12
 	VMOVUPD   64(R8)(R12*8), Z3
 	VADDPD    64(R11), Z3, Z3
@@ -21419,27 +22081,29 @@ term26:
 	ADDQ      $+128, R11
 	INCQ      BX
 	CMPQ      BX, SI
-	JLT       term26
+	JLT       term30
 	VMOVUPD   Z1, (CX)(R10*1)
 	VMOVUPD   Z0, (DX)(R10*1)
 	ADDQ      $+64, R10
 	CMPQ      R10, 16(SP)
-	JLT       vector24
+	JLT       vector28
 	MOVQ      16(SP), CX
-	ADDQ      CX, 336(SP)
-	ADDQ      CX, 344(SP)
-	MOVQ      368(SP), CX
-	ADDQ      CX, 352(SP)
-	ADDQ      $+64, 328(SP)
-	MOVQ      408(SP), CX
-	CMPQ      328(SP), CX
-	JLT       group21
+	ADDQ      CX, 360(SP)
+	ADDQ      CX, 368(SP)
 	MOVQ      392(SP), CX
 	ADDQ      CX, 376(SP)
-	MOVQ      400(SP), CX
-	ADDQ      CX, 384(SP)
-	DECQ      416(SP)
-	JNZ       loop20
+	ADDQ      $+64, 352(SP)
+	MOVQ      440(SP), CX
+	CMPQ      352(SP), CX
+	JLT       group24
+	MOVQ      416(SP), CX
+	ADDQ      CX, 400(SP)
+	MOVQ      424(SP), CX
+	ADDQ      CX, 408(SP)
+	MOVBQZX   232(AX), CX
+	MOVQ      CX, 432(SP)
+	DECQ      448(SP)
+	JNZ       loop23
 
 done1:
 	LDMXCSR (SP)
@@ -21448,7 +22112,7 @@ done1:
 
 // func backwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $424-8
+TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -21458,7 +22122,7 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -21496,11 +22160,13 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $424-8
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -21511,12 +22177,12 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting5
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -21540,8 +22206,8 @@ vector7:
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD       192(R11), Z2, Z2
 	VMAXPD       Z2, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
@@ -21568,8 +22234,8 @@ vector7:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Z4, Z1
@@ -21577,8 +22243,8 @@ vector7:
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -21590,10 +22256,10 @@ vector7:
 	JMP          done6
 
 counting5:
-	MOVQ 448(AX), CX
+	MOVQ 456(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
+	MOVQ 480(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -21617,8 +22283,8 @@ vector8:
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD       192(R11), Z2, Z2
 	VMAXPD       Z2, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
@@ -21626,7 +22292,7 @@ vector8:
 	VSCALEFPD    Z4, Z3, Z3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z4, Z4, Z4
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
@@ -21655,8 +22321,8 @@ vector8:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMULPD       (SI)(R11*1), Z4, Z1
@@ -21664,8 +22330,8 @@ vector8:
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -21676,28 +22342,28 @@ vector8:
 	JLT          vector8
 
 done6:
-	MOVQ 16(SP), CX
-	ADDQ CX, 48(SP)
-	ADDQ CX, 56(SP)
-	MOVQ 80(SP), CX
-	ADDQ CX, 64(SP)
-	ADDQ $+64, 40(SP)
-	MOVQ 120(SP), CX
-	CMPQ 40(SP), CX
-	JLT  group4
-	MOVQ 104(SP), CX
-	ADDQ CX, 88(SP)
-	MOVQ 112(SP), CX
-	ADDQ CX, 96(SP)
-	DECQ 128(SP)
-	JNZ  loop3
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 48(SP)
+	ADDQ    CX, 56(SP)
+	MOVQ    80(SP), CX
+	ADDQ    CX, 64(SP)
+	ADDQ    $+64, 40(SP)
+	MOVQ    128(SP), CX
+	CMPQ    40(SP), CX
+	JLT     group4
+	MOVQ    104(SP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    112(SP), CX
+	ADDQ    CX, 96(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 120(SP)
+	DECQ    136(SP)
+	JNZ     loop3
+	JMP     done1
 
 larger2:
 	CMPQ  96(AX), $0x03
 	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -21706,51 +22372,55 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 200(SP), CX
-	NEGQ  200(SP)
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
 	IMULQ 208(SP), CX
 	NEGQ  208(SP)
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 216(SP), CX
+	NEGQ  216(SP)
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
 loop10:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
 group11:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting12
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -21774,10 +22444,10 @@ vector14:
 	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD       320(R11), Z3, Z3
 	VMAXPD       Z3, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z4
 	VADDPD       64(R11)(R12*1), Z0, Z5
 	VSCALEFPD    Z5, Z4, Z4
@@ -21808,19 +22478,19 @@ vector14:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Z5, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -21830,14 +22500,14 @@ vector14:
 	JMP          done13
 
 counting12:
-	MOVQ 448(AX), CX
-	ADDQ 152(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 152(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 168(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -21861,16 +22531,16 @@ vector15:
 	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD       320(R11), Z3, Z3
 	VMAXPD       Z3, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         152(SP), R12
+	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z4
 	VADDPD       64(R11)(R12*1), Z0, Z5
 	VSCALEFPD    Z5, Z4, Z4
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z5, Z5, Z5
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
@@ -21908,19 +22578,19 @@ vector15:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMULPD       (SI)(R11*1), Z5, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         152(SP), R11
+	ADDQ         160(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -21929,81 +22599,85 @@ vector15:
 	JLT          vector15
 
 done13:
-	MOVQ 16(SP), CX
-	ADDQ CX, 144(SP)
-	ADDQ CX, 152(SP)
-	MOVQ 176(SP), CX
-	ADDQ CX, 160(SP)
-	ADDQ $+64, 136(SP)
-	MOVQ 216(SP), CX
-	CMPQ 136(SP), CX
-	JLT  group11
-	MOVQ 200(SP), CX
-	ADDQ CX, 184(SP)
-	MOVQ 208(SP), CX
-	ADDQ CX, 192(SP)
-	DECQ 224(SP)
-	JNZ  loop10
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 152(SP)
+	ADDQ    CX, 160(SP)
+	MOVQ    184(SP), CX
+	ADDQ    CX, 168(SP)
+	ADDQ    $+64, 144(SP)
+	MOVQ    232(SP), CX
+	CMPQ    144(SP), CX
+	JLT     group11
+	MOVQ    208(SP), CX
+	ADDQ    CX, 192(SP)
+	MOVQ    216(SP), CX
+	ADDQ    CX, 200(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 224(SP)
+	DECQ    240(SP)
+	JNZ     loop10
+	JMP     done1
 
 larger9:
 	CMPQ  96(AX), $0x04
 	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
+	XORL  CX, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
+	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 312(SP), CX
+	NEGQ  312(SP)
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 320(SP), CX
+	NEGQ  320(SP)
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 296(SP), CX
-	NEGQ  296(SP)
-	MOVQ  CX, 280(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 304(SP), CX
-	NEGQ  304(SP)
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
 loop17:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
 group18:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting19
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -22031,10 +22705,10 @@ vector21:
 	VMOVUPD      64(DX)(R10*8), Z4
 	VADDPD       448(R11), Z4, Z4
 	VMAXPD       Z4, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
 	VADDPD       64(R11)(R12*1), Z0, Z6
 	VSCALEFPD    Z6, Z5, Z5
@@ -22071,19 +22745,19 @@ vector21:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Z6, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -22093,14 +22767,14 @@ vector21:
 	JMP          done20
 
 counting19:
-	MOVQ 448(AX), CX
-	ADDQ 248(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 248(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 256(SP), BX
+	ADDQ 272(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -22128,16 +22802,16 @@ vector22:
 	VMOVUPD      64(DX)(R10*8), Z4
 	VADDPD       448(R11), Z4, Z4
 	VMAXPD       Z4, Z0, Z0
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         248(SP), R12
+	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
 	VADDPD       64(R11)(R12*1), Z0, Z6
 	VSCALEFPD    Z6, Z5, Z5
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z6, Z6, Z6
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
@@ -22184,19 +22858,19 @@ vector22:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z2, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMULPD       (SI)(R11*1), Z6, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         248(SP), R11
+	ADDQ         264(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -22205,79 +22879,83 @@ vector22:
 	JLT          vector22
 
 done20:
-	MOVQ 16(SP), CX
-	ADDQ CX, 240(SP)
-	ADDQ CX, 248(SP)
-	MOVQ 272(SP), CX
-	ADDQ CX, 256(SP)
-	ADDQ $+64, 232(SP)
-	MOVQ 312(SP), CX
-	CMPQ 232(SP), CX
-	JLT  group18
-	MOVQ 296(SP), CX
-	ADDQ CX, 280(SP)
-	MOVQ 304(SP), CX
-	ADDQ CX, 288(SP)
-	DECQ 320(SP)
-	JNZ  loop17
-	JMP  done1
+	MOVQ    16(SP), CX
+	ADDQ    CX, 256(SP)
+	ADDQ    CX, 264(SP)
+	MOVQ    288(SP), CX
+	ADDQ    CX, 272(SP)
+	ADDQ    $+64, 248(SP)
+	MOVQ    336(SP), CX
+	CMPQ    248(SP), CX
+	JLT     group18
+	MOVQ    312(SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    320(SP), CX
+	ADDQ    CX, 304(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 328(SP)
+	DECQ    344(SP)
+	JNZ     loop17
+	JMP     done1
 
 larger16:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
+	XORL  CX, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	XORL  CX, CX
+	MOVQ  CX, 384(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 416(SP), CX
+	NEGQ  416(SP)
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 392(SP), CX
-	NEGQ  392(SP)
-	MOVQ  CX, 376(SP)
+	IMULQ 424(SP), CX
+	NEGQ  424(SP)
+	MOVQ  CX, 408(SP)
 	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 400(SP), CX
-	NEGQ  400(SP)
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
 loop23:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
 group24:
-	CMPQ 536(AX), $0x00
+	CMPQ 544(AX), $0x00
 	JNE  counting25
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -22302,10 +22980,10 @@ term28:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term28
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -22332,19 +23010,19 @@ term29:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -22354,14 +23032,14 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 448(AX), CX
-	ADDQ 344(SP), CX
+	MOVQ 456(AX), CX
+	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 472(AX), DX
-	ADDQ 344(SP), DX
+	MOVQ 480(AX), DX
+	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 352(SP), BX
+	ADDQ 376(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
@@ -22386,16 +23064,16 @@ term31:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term31
-	MOVQ         352(AX), R10
-	MOVQ         376(AX), R11
+	MOVQ         360(AX), R10
+	MOVQ         384(AX), R11
 	MOVQ         R9, R12
-	ADDQ         344(SP), R12
+	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         528(AX), R11
+	MOVQ         536(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -22423,19 +23101,19 @@ term32:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         400(AX), SI
-	MOVQ         424(AX), R10
+	MOVQ         408(AX), SI
+	MOVQ         432(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         448(AX), SI
-	MOVQ         472(AX), R10
+	MOVQ         456(AX), SI
+	MOVQ         480(AX), R10
 	MOVQ         R9, R11
-	ADDQ         344(SP), R11
+	ADDQ         368(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
@@ -22444,21 +23122,23 @@ term32:
 	JLT          vector30
 
 done26:
-	MOVQ 16(SP), CX
-	ADDQ CX, 336(SP)
-	ADDQ CX, 344(SP)
-	MOVQ 368(SP), CX
-	ADDQ CX, 352(SP)
-	ADDQ $+64, 328(SP)
-	MOVQ 408(SP), CX
-	CMPQ 328(SP), CX
-	JLT  group24
-	MOVQ 392(SP), CX
-	ADDQ CX, 376(SP)
-	MOVQ 400(SP), CX
-	ADDQ CX, 384(SP)
-	DECQ 416(SP)
-	JNZ  loop23
+	MOVQ    16(SP), CX
+	ADDQ    CX, 360(SP)
+	ADDQ    CX, 368(SP)
+	MOVQ    392(SP), CX
+	ADDQ    CX, 376(SP)
+	ADDQ    $+64, 352(SP)
+	MOVQ    440(SP), CX
+	CMPQ    352(SP), CX
+	JLT     group24
+	MOVQ    416(SP), CX
+	ADDQ    CX, 400(SP)
+	MOVQ    424(SP), CX
+	ADDQ    CX, 408(SP)
+	MOVBQZX 232(AX), CX
+	MOVQ    CX, 432(SP)
+	DECQ    448(SP)
+	JNZ     loop23
 
 done1:
 	LDMXCSR (SP)
@@ -22467,7 +23147,7 @@ done1:
 
 // func viterbiSparseRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $424-8
+TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -22477,7 +23157,7 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $424-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    496(AX), CX
+	MOVQ    504(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -22507,11 +23187,13 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $424-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 120(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 120(SP)
-	MOVQ    128(AX), CX
 	MOVQ    CX, 128(SP)
+	MOVQ    128(AX), CX
+	MOVQ    CX, 136(SP)
 
 loop3:
 	MOVQ 88(SP), CX
@@ -22522,42 +23204,48 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         120(SP), $0x00
+	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
+	MOVQ         264(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector5:
+vector6:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector5
+	JLT          vector6
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
+	MOVQ         288(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         56(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector6:
+tame5:
+	MOVQ 264(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 64(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 56(SP), BX
+	XORL SI, SI
+
+vector7:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -22565,14 +23253,14 @@ vector6:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector6
-	MOVQ    504(AX), DX
+	JLT     vector7
+	MOVQ    512(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector7:
+vector8:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -22597,7 +23285,7 @@ vector7:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector7
+	JLT          vector8
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -22607,22 +23295,22 @@ vector7:
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         120(SP), CX
+	MOVQ         128(SP), CX
 	CMPQ         40(SP), CX
 	JLT          group4
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	DECQ         128(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 120(SP)
+	DECQ         136(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger8
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
+	JNE   larger9
 	XORL  CX, CX
 	MOVQ  CX, 144(SP)
 	XORL  CX, CX
@@ -22631,69 +23319,79 @@ larger2:
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
+	XORL  CX, CX
+	MOVQ  CX, 176(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 176(SP)
-	MOVQ  176(SP), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  184(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 200(SP)
-	MOVQ  CX, 208(SP)
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  DX, 208(SP)
+	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
+	XORL  CX, CX
+	MOVQ  CX, 224(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 216(SP)
+	MOVQ  CX, 232(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 240(SP)
 
-loop9:
-	MOVQ 184(SP), CX
-	MOVQ CX, 152(SP)
+loop10:
 	MOVQ 192(SP), CX
 	MOVQ CX, 160(SP)
-	MOVQ $+0, 136(SP)
+	MOVQ 200(SP), CX
+	MOVQ CX, 168(SP)
 	MOVQ $+0, 144(SP)
+	MOVQ $+0, 152(SP)
 
-group10:
+group11:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         224(SP), $0x00
+	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
+	ADDQ         168(SP), DX
 	XORL         BX, BX
 
-vector11:
+vector13:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector11
+	JLT          vector13
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
-	ADDQ         136(SP), CX
+	MOVQ         288(AX), CX
+	ADDQ         144(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         144(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         160(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         152(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector12:
+tame12:
+	MOVQ 264(AX), CX
+	ADDQ 152(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 168(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 160(SP), BX
+	XORL SI, SI
+
+vector14:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -22701,14 +23399,14 @@ vector12:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector12
-	MOVQ    504(AX), DX
-	ADDQ    168(SP), DX
+	JLT     vector14
+	MOVQ    512(AX), DX
+	ADDQ    176(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector13:
+vector15:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -22739,103 +23437,113 @@ vector13:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector13
+	JLT          vector15
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 144(SP)
 	ADDQ         CX, 152(SP)
-	MOVQ         176(SP), CX
 	ADDQ         CX, 160(SP)
-	ADDQ         $+64, 136(SP)
-	MOVQ         216(SP), CX
-	CMPQ         136(SP), CX
-	JLT          group10
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
+	MOVQ         184(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         $+64, 144(SP)
+	MOVQ         232(SP), CX
+	CMPQ         144(SP), CX
+	JLT          group11
 	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	DECQ         224(SP)
-	JNZ          loop9
+	MOVQ         216(SP), CX
+	ADDQ         CX, 200(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 224(SP)
+	DECQ         240(SP)
+	JNZ          loop10
 	JMP          done1
 
-larger8:
+larger9:
 	CMPQ  96(AX), $0x04
-	JNE   larger14
-	XORL  CX, CX
-	MOVQ  CX, 232(SP)
-	XORL  CX, CX
-	MOVQ  CX, 240(SP)
+	JNE   larger16
 	XORL  CX, CX
 	MOVQ  CX, 248(SP)
 	XORL  CX, CX
 	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 264(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	MOVQ  272(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 296(SP)
-	MOVQ  CX, 304(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 288(SP)
+	MOVQ  288(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 312(SP)
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 336(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 344(SP)
 
-loop15:
-	MOVQ 280(SP), CX
-	MOVQ CX, 248(SP)
-	MOVQ 288(SP), CX
-	MOVQ CX, 256(SP)
-	MOVQ $+0, 232(SP)
-	MOVQ $+0, 240(SP)
+loop17:
+	MOVQ 296(SP), CX
+	MOVQ CX, 264(SP)
+	MOVQ 304(SP), CX
+	MOVQ CX, 272(SP)
+	MOVQ $+0, 248(SP)
+	MOVQ $+0, 256(SP)
 
-group16:
+group18:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         328(SP), $0x00
+	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
+	ADDQ         272(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector20:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
+	JLT          vector20
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
-	ADDQ         232(SP), CX
+	MOVQ         288(AX), CX
+	ADDQ         248(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         240(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         256(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         248(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector18:
+tame19:
+	MOVQ 264(AX), CX
+	ADDQ 256(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 272(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 264(SP), BX
+	XORL SI, SI
+
+vector21:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -22843,14 +23551,14 @@ vector18:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector18
-	MOVQ    504(AX), DX
-	ADDQ    264(SP), DX
+	JLT     vector21
+	MOVQ    512(AX), DX
+	ADDQ    280(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector19:
+vector22:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -22887,101 +23595,111 @@ vector19:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector19
+	JLT          vector22
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 264(SP)
-	MOVQ         16(SP), CX
-	ADDQ         CX, 240(SP)
-	ADDQ         CX, 248(SP)
-	MOVQ         272(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         $+64, 232(SP)
-	MOVQ         312(SP), CX
-	CMPQ         232(SP), CX
-	JLT          group16
-	MOVQ         296(SP), CX
 	ADDQ         CX, 280(SP)
-	MOVQ         304(SP), CX
-	ADDQ         CX, 288(SP)
-	DECQ         320(SP)
-	JNZ          loop15
+	MOVQ         16(SP), CX
+	ADDQ         CX, 256(SP)
+	ADDQ         CX, 264(SP)
+	MOVQ         288(SP), CX
+	ADDQ         CX, 272(SP)
+	ADDQ         $+64, 248(SP)
+	MOVQ         336(SP), CX
+	CMPQ         248(SP), CX
+	JLT          group18
+	MOVQ         312(SP), CX
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	MOVBQZX      232(AX), CX
+	MOVQ         CX, 328(SP)
+	DECQ         344(SP)
+	JNZ          loop17
 	JMP          done1
 
-larger14:
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
-	XORL  CX, CX
-	MOVQ  CX, 336(SP)
-	XORL  CX, CX
-	MOVQ  CX, 344(SP)
+larger16:
 	XORL  CX, CX
 	MOVQ  CX, 352(SP)
 	XORL  CX, CX
 	MOVQ  CX, 360(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 368(SP)
-	MOVQ  368(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 392(SP)
-	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 376(SP)
 	XORL  CX, CX
 	MOVQ  CX, 384(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	MOVQ  392(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 416(SP)
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 440(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 448(SP)
 
-loop20:
-	MOVQ 376(SP), CX
-	MOVQ CX, 344(SP)
-	MOVQ 384(SP), CX
-	MOVQ CX, 352(SP)
-	MOVQ $+0, 328(SP)
-	MOVQ $+0, 336(SP)
+loop23:
+	MOVQ 400(SP), CX
+	MOVQ CX, 368(SP)
+	MOVQ 408(SP), CX
+	MOVQ CX, 376(SP)
+	MOVQ $+0, 352(SP)
+	MOVQ $+0, 360(SP)
 
-group21:
+group24:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         432(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
+	MOVQ         264(AX), CX
+	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
+	ADDQ         376(SP), DX
 	XORL         BX, BX
 
-vector22:
+vector26:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector22
+	JLT          vector26
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         280(AX), CX
-	ADDQ         328(SP), CX
+	MOVQ         288(AX), CX
+	ADDQ         352(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         256(AX), CX
-	ADDQ         336(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         352(SP), DX
-	MOVQ         376(AX), BX
-	ADDQ         344(SP), BX
-	XORL         SI, SI
+	VMOVUPD      Z0, Z0
 
-vector23:
+tame25:
+	MOVQ 264(AX), CX
+	ADDQ 360(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 376(SP), DX
+	MOVQ 384(AX), BX
+	ADDQ 368(SP), BX
+	XORL SI, SI
+
+vector27:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -22989,14 +23707,14 @@ vector23:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector23
-	MOVQ    504(AX), DX
-	ADDQ    360(SP), DX
+	JLT     vector27
+	MOVQ    512(AX), DX
+	ADDQ    384(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector24:
+vector28:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -23007,7 +23725,7 @@ vector24:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term25:
+term29:
 	MOVLQSX    (R8)(SI*4), R11
 	VMOVUPD    64(BX)(R11*8), Z2
 	VADDPD     (R10), Z2, Z2
@@ -23017,32 +23735,34 @@ term25:
 	ADDQ       $+128, R10
 	INCQ       SI
 	CMPQ       SI, DI
-	JLT        term25
+	JLT        term29
 	VMOVUPD    Z0, (CX)(R9*1)
 	VCVTTPD2DQ Z1, Y0
 	VMOVUPS    Y0, (DX)
 	ADDQ       $+32, DX
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector24
+	JLT        vector28
 	MOVQ       16(AX), CX
 	SHLQ       $0x05, CX
-	ADDQ       CX, 360(SP)
+	ADDQ       CX, 384(SP)
 	MOVQ       16(SP), CX
-	ADDQ       CX, 336(SP)
-	ADDQ       CX, 344(SP)
-	MOVQ       368(SP), CX
-	ADDQ       CX, 352(SP)
-	ADDQ       $+64, 328(SP)
-	MOVQ       408(SP), CX
-	CMPQ       328(SP), CX
-	JLT        group21
+	ADDQ       CX, 360(SP)
+	ADDQ       CX, 368(SP)
 	MOVQ       392(SP), CX
 	ADDQ       CX, 376(SP)
-	MOVQ       400(SP), CX
-	ADDQ       CX, 384(SP)
-	DECQ       416(SP)
-	JNZ        loop20
+	ADDQ       $+64, 352(SP)
+	MOVQ       440(SP), CX
+	CMPQ       352(SP), CX
+	JLT        group24
+	MOVQ       416(SP), CX
+	ADDQ       CX, 400(SP)
+	MOVQ       424(SP), CX
+	ADDQ       CX, 408(SP)
+	MOVBQZX    232(AX), CX
+	MOVQ       CX, 432(SP)
+	DECQ       448(SP)
+	JNZ        loop23
 
 done1:
 	LDMXCSR (SP)

@@ -42,14 +42,18 @@ func weightedSum(dst *vector, scalars, vectors []float64) {
 
 func (m *Transitions) denseMax(best *vector, from *[Width]int32, source []float64, v int) {
 	scalars, vectors := m.operands(source, v)
-	for l := range Width {
-		top, at := math.Inf(-1), 0
+	for l := 0; l < Width; l += 2 {
+		top0, top1, at0, at1 := int64(math.MinInt64), int64(math.MinInt64), 0, 0
 		for i, a := range scalars {
-			if x := a + vectors[i*Width+l]; x > top {
-				top, at = x, i
+			x := (*[2]float64)(vectors[i*Width+l:])
+			if key := Ordinal(a + x[0]); key > top0 {
+				top0, at0 = key, i
+			}
+			if key := Ordinal(a + x[1]); key > top1 {
+				top1, at1 = key, i
 			}
 		}
-		best[l], from[l] = top, int32(at)
+		best[l], best[l+1], from[l], from[l+1] = FromOrdinal(top0), FromOrdinal(top1), int32(at0), int32(at1)
 	}
 }
 

@@ -14,6 +14,10 @@ type Sweep struct {
 	Posterior                []float64 // written by the backward sweeps
 	CellStride, VectorStride int
 
+	// Tame promises that no finite score is beyond about ±1000, so that ForwardWide and Viterbi
+	// lose nothing if they rescale at the first step alone.
+	Tame bool
+
 	Carry Wide      // one frame: the prediction for the next step
 	Total []float64 // the scale taken out of Carry: a power of two, or a logarithm for Viterbi
 	Peak  []float64 // Forward: the largest value of the last step, which scales the next

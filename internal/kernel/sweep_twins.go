@@ -68,7 +68,10 @@ func backwardGo(s *Sweep) {
 }
 
 // rescale takes the largest exponent of Carry × Scores out of the step, and returns it.
-func (s *Sweep) rescale(c cursor) (top vector) {
+func (s *Sweep) rescale(c cursor, step int) (top vector) {
+	if s.Tame && step > 0 {
+		return top
+	}
 	fill(top[:], math.Inf(-1))
 	for v := range s.Matrix.vectors {
 		predicted, score := vectorAt(s.Carry.Exp, c.carry+v*Width), vectorAt(s.Scores.Exp, c.cell+v*s.VectorStride)
@@ -90,7 +93,7 @@ func forwardWideGo(s *Sweep) {
 	for t := range s.Steps {
 		for g := range s.Groups {
 			c := s.at(t, g)
-			top := s.rescale(c)
+			top := s.rescale(c, t)
 			for v := range m.vectors {
 				p, e := s.Carry.vectorAt(c.carry+v*Width), s.Emitted.vectorAt(c.frame+v*Width)
 				score := s.Scores.vectorAt(c.cell + v*s.VectorStride)
@@ -140,7 +143,7 @@ func viterbiGo(s *Sweep) {
 	for t := range s.Steps {
 		for g := range s.Groups {
 			c := s.at(t, g)
-			top := s.rescale(c)
+			top := s.rescale(c, t)
 			for v := range m.vectors {
 				predicted, score := vectorAt(s.Carry.Exp, c.carry+v*Width), vectorAt(s.Scores.Exp, c.cell+v*s.VectorStride)
 				alpha := vectorAt(s.Alpha.Exp, Width+c.frame+v*Width)

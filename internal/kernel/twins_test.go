@@ -29,7 +29,7 @@ func (r *trial) sweep(layout Layout, ring Semiring, sparse bool) *Sweep {
 	m := pack(layout, ring, r.size, edges, false)
 	m.weights, m.offsets, m.ends = guarded(r, m.weights), guarded(r, m.offsets), guarded(r, m.ends)
 
-	s := &Sweep{Matrix: m, Steps: 3, Groups: 1, CellStride: m.vectors * Width, VectorStride: Width}
+	s := &Sweep{Matrix: m, Steps: 3, Groups: 1, Tame: r.IntN(2) == 0, CellStride: m.vectors * Width, VectorStride: Width}
 	if layout == Lanes {
 		s.Groups = 1 + r.IntN(3)
 		s.CellStride, s.VectorStride = Width, s.Steps*s.Groups*Width+1

@@ -75,7 +75,8 @@ func (g *leg) start() int {
 // smooth follows forward(true). It writes the posteriors of the lanes' own rows to out, if that
 // is not nil, and otherwise counts.
 func (t *tile) smooth(out []float64) {
-	legs := t.legs[:len(t.lanes)]
+	t.legs = resize(t.legs, len(t.lanes))
+	legs := t.legs
 	t.sweep.Matrix, t.sweep.Counts = *t.chain.matrix(t.layout, t.arithmetic, true), nil
 	if t.margins(legs) {
 		t.backward(legs, func(*Window) {})

@@ -16,42 +16,65 @@ type Chain struct {
 	states               int
 	edges                []Edge
 	start, end, anywhere weights
+	scaled               bool    // scaled probabilities are worth trying
+	trace                float64 // the sum of the weights of staying
 
-	scaled bool // scaled probabilities are worth trying
-	reach  func() int
-	packed [2][3][2]struct { // by layout, arithmetic and direction
+	// Training makes a chain per update, so what it may not need waits for its first use.
+	converted, measured, flattened sync.Once
+	depth                          int               // see mixingDepth
+	scalar                         []float64         // see scalarMatrix
+	packed                         [2][3][2]struct { // by layout, arithmetic and direction
 		once   sync.Once
-		matrix kernel.Transitions
+		matrix *kernel.Transitions
 	}
 }
 
 // NewChain keeps its arguments. No edge may occur twice. If end is nil, paths end anywhere.
 func NewChain(start, end []float64, edges []Edge) *Chain {
 	n := len(start)
-	c := &Chain{states: n, edges: edges, start: newWeights(start), anywhere: newWeights(slices.Repeat([]float64{1}, n))}
-	if c.end = c.anywhere; end != nil {
-		c.end = newWeights(end)
+	c := &Chain{states: n, edges: edges}
+	c.start.plain, c.end.plain, c.anywhere.plain = start, end, slices.Repeat([]float64{1}, n)
+	if end == nil {
+		c.end.plain = c.anywhere.plain
+	}
+	for _, e := range edges {
+		if e.From == e.To {
+			c.trace += e.Weight
+		}
 	}
 	// A sparse step costs about five times as much per edge as a dense one per entry.
 	c.scaled = 5*len(edges) >= n*n && c.reachesAllAtOnce()
-	c.reach = sync.OnceValue(c.mixingDepth)
 	return c
 }
 
-// weights holds a number per state, in each arithmetic.
+// weights holds a number per state. The wide numbers and the logarithms are set by convert.
 type weights struct {
-	plain []float64
-	wide  kernel.Wide
-	logs  []float64
+	plain, logs []float64
+	wide        kernel.Wide
 }
 
-func newWeights(plain []float64) weights {
-	w := weights{plain, newWide(len(plain)), make([]float64, len(plain))}
+func (c *Chain) convert() {
+	c.converted.Do(func() {
+		for _, w := range []*weights{&c.start, &c.end, &c.anywhere} {
+			w.wide, w.logs = splitAll(w.plain), logarithms(w.plain)
+		}
+	})
+}
+
+func splitAll(plain []float64) kernel.Wide {
+	w := newWide(len(plain))
 	for i, x := range plain {
-		w.wide.Mant[i], w.wide.Exp[i] = kernel.Split(x)
-		w.logs[i] = kernel.Logarithm(x)
+		w.Mant[i], w.Exp[i] = kernel.Split(x)
 	}
 	return w
+}
+
+func logarithms(plain []float64) []float64 {
+	logs := make([]float64, len(plain))
+	for i, x := range plain {
+		logs[i] = kernel.Logarithm(x)
+	}
+	return logs
 }
 
 // endsFor gives the weights for a lane's last step. A margin may end anywhere.
@@ -99,9 +122,9 @@ func (c *Chain) matrix(layout kernel.Layout, a arithmetic, reversed bool) *kerne
 		if a == scaled || a == maxPlus && c.denseViterbi() {
 			pack = kernel.Dense
 		}
-		p.matrix = pack(layout, ring, c.states, c.edges, reversed)
+		p.matrix = new(pack(layout, ring, c.states, c.edges, reversed))
 	})
-	return &p.matrix
+	return p.matrix
 }
 
 func (c *Chain) denseViterbi() bool { return 2*len(c.edges) >= c.states*c.states }

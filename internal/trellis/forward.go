@@ -76,11 +76,15 @@ func (t *tile) begin(keep bool) {
 	t.reserve(&t.alpha, frames*t.frame+2*kernel.Width)
 	t.reserve(&t.emitted, frames*t.frame)
 	t.reserve(&t.carry, t.frame)
+	_, s.Tame = t.source.(*Lookup) // the logarithm of a float64 is never below -745
 	s.Carry, s.Total, s.Peak, s.Low = t.carry, t.total, t.peak, t.low
 	for l := range s.Groups * kernel.Width {
 		t.total[l], t.shift[l], t.peak[l], t.low[l], t.masses[l] = 0, 0, 1, 1, 1
 	}
 
+	if t.arithmetic != scaled {
+		t.chain.convert()
+	}
 	switch c := t.chain; t.arithmetic {
 	case scaled:
 		t.spread(t.carry.Mant, c.start.plain, 0)
@@ -243,13 +247,13 @@ func (t *tile) finish(l int) bool {
 			m.atEnd.mant += t.alpha.Mant[at+i*t.stateGap] * ends.wide.Mant[i] * kernel.Pow2(t.alpha.Exp[at+i*t.stateGap]+exp-m.atEnd.exp)
 		}
 	case maxPlus:
-		best, last := math.Inf(-1), 0
+		best, last := kernel.Ordinal(math.Inf(-1)), 0
 		for i, weight := range ends.logs {
-			if score := t.alpha.Exp[at+i*t.stateGap] + weight; score > best {
+			if score := kernel.Ordinal(t.alpha.Exp[at+i*t.stateGap] + weight); score > best {
 				best, last = score, i
 			}
 		}
-		m.atEnd, m.last = size{1, best}, int32(last)
+		m.atEnd, m.last = size{1, kernel.FromOrdinal(best)}, int32(last)
 	}
 	return true
 }

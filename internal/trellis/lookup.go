@@ -13,33 +13,28 @@ import (
 type Table struct {
 	states int
 	plain  []float64
-	logs   func() []float64
-	wide   func() kernel.Wide
+
+	// Made on first use.
+	logged, split sync.Once
+	logs          []float64
+	wide          kernel.Wide // without exponents if all would be near 0
 }
 
 // NewTable keeps records, which begins with the record of key -1. No value may be above 1.
-func NewTable(states int, records []float64) *Table {
-	return &Table{
-		states: states,
-		plain:  records,
-		logs: sync.OnceValue(func() []float64 {
-			logs := make([]float64, len(records))
-			for i, p := range records {
-				logs[i] = kernel.Logarithm(p)
-			}
-			return logs
-		}),
-		wide: sync.OnceValue(func() kernel.Wide {
-			if slices.Min(records) > 0x1p-100 {
-				return kernel.Wide{Mant: records} // near enough to 1 to serve as mantissas
-			}
-			w := newWide(len(records))
-			for i, p := range records {
-				w.Mant[i], w.Exp[i] = kernel.Split(p)
-			}
-			return w
-		}),
-	}
+func NewTable(states int, records []float64) *Table { return &Table{states: states, plain: records} }
+
+func (t *Table) logarithms() []float64 {
+	t.logged.Do(func() { t.logs = logarithms(t.plain) })
+	return t.logs
+}
+
+func (t *Table) wideNumbers() kernel.Wide {
+	t.split.Do(func() {
+		if t.wide.Mant = t.plain; slices.Min(t.plain) < 0x1p-100 {
+			t.wide = splitAll(t.plain)
+		}
+	})
+	return t.wide
 }
 
 // Record returns the probabilities of a key, which must not be changed.
@@ -62,20 +57,16 @@ func (s *Lookup) scores(t *tile, w *Window) (scores kernel.Wide, _ []float64) {
 			return t.scores[part].Values
 		}
 		t.byStep[part] = resize(t.byStep[part], w.size*t.frame)
-		for step, record := range records[:w.size] {
-			frame := t.byStep[part][step*t.frame:][:t.frame]
-			copy(frame, table[int(record)*n:][:n])
-			fill(frame[n:], padding)
-		}
+		copyRecords(t.byStep[part], table, records[:w.size], n, padding)
 		return t.byStep[part]
 	}
 	switch t.arithmetic {
 	case scaled:
 		scores.Mant = fetch(0, s.Table.plain, 0)
 	case maxPlus:
-		scores.Exp = fetch(0, s.Table.logs(), math.Inf(-1))
+		scores.Exp = fetch(0, s.Table.logarithms(), math.Inf(-1))
 	case wide:
-		table := s.Table.wide()
+		table := s.Table.wideNumbers()
 		if scores.Mant = fetch(1, table.Mant, 1); table.Exp != nil {
 			scores.Exp = fetch(0, table.Exp, math.Inf(-1))
 		} else {
@@ -84,6 +75,25 @@ func (s *Lookup) scores(t *tile, w *Window) (scores kernel.Wide, _ []float64) {
 		}
 	}
 	return scores, nil
+}
+
+func (s *Lookup) single(*tile) ([]float64, float64) { return s.Table.Record(s.Keys[0]), 0 }
+
+// copyRecords lays records of n values out as frames of the Row layout.
+func copyRecords(frames, table []float64, records []int32, n int, padding float64) {
+	size, p := kernel.Pad(n), padding
+	for step, record := range records {
+		frame, values := frames[step*size:][:size], table[int(record)*n:][:n]
+		last := (*[kernel.Width]float64)(frame[size-kernel.Width:])
+		last[1], last[2], last[3], last[4], last[5], last[6], last[7] = p, p, p, p, p, p, p
+		if n > kernel.Width {
+			copy(frame, values)
+			continue
+		}
+		for i, x := range values { // quicker than a call
+			last[i%kernel.Width] = x
+		}
+	}
 }
 
 func (s *Lookup) learn(t *tile, w *Window, sums []float64) {

@@ -9,6 +9,19 @@ import (
 // steps. Left-to-right, periodic and never-switching chains do not.
 func (c *Chain) mayForget(steps int) bool { return c.reach() <= steps/2 }
 
+func (c *Chain) reach() int {
+	c.measured.Do(func() { c.depth = c.mixingDepth() })
+	return c.depth
+}
+
+// memory estimates how many steps the chain takes to forget when nothing is observed, from the
+// mean of the eigenvalues other than 1, which its trace gives.
+func (c *Chain) memory() int {
+	rate := math.Abs(c.trace-1) / float64(max(c.states-1, 1))
+	steps := math.Log(seamTolerance/10) / math.Log(min(rate, 0.999))
+	return max(int(steps), 4*min(c.reach(), 1<<20))
+}
+
 // mixingDepth is the longest of the shortest routes from state 0 to another state, plus the
 // same for the way back. It is math.MaxInt if a route is missing or the chain is periodic.
 func (c *Chain) mixingDepth() int {

@@ -11,8 +11,8 @@ var (
 	// memoryBudget is what a tile may keep for the way back, in bytes. Beyond it, a tile keeps
 	// checkpoints. Falling back on wide numbers doubles it.
 	memoryBudget = 64 << 20
-	// firstMargin is the margin that pieces get until it proves too short.
-	firstMargin = 128
+	// shortMargin is the least margin that pieces get.
+	shortMargin = 64
 	// leastTaskCycles is the least work that is worth handing to another goroutine.
 	leastTaskCycles = 400_000
 )
@@ -29,10 +29,22 @@ type task struct {
 	done       bool
 }
 
-// plan cuts the work into tasks. With a margin of 0, no sequence is cut.
+// firstMargin is the margin that pieces get until it proves too short. Observations usually speed
+// forgetting up, so it is capped; but with many seams even a rare wrong guess is likely, and long
+// pieces can afford more.
+func (r *run) firstMargin() int {
+	if r.rows() <= 3*shortMargin {
+		return shortMargin
+	}
+	affordable := min(r.rows()/(longestPiece*r.lanesPerTile), r.stepsInBudget(r.lanesPerTile)/8)
+	limit := min(max(affordable, 3*shortMargin), 5*shortMargin)
+	return max(min(r.Chain.memory(), limit), shortMargin)
+}
+
+// plan cuts the work into tasks.
 func (r *run) plan(margin int) {
-	r.margin, r.tasks, r.pieces, r.longestWhole = margin, r.tasks[:0], nil, r.rows()
-	if margin > 0 && r.rows() > 3*margin && r.Chain.mayForget(margin) {
+	r.margin, r.tasks, r.pieces, r.longestWhole = margin, r.firstTask[:0], nil, r.rows()
+	if r.rows()/3 > margin && r.Chain.mayForget(margin) {
 		r.cut()
 	}
 	pieceRows := 0

@@ -34,6 +34,9 @@ type run struct {
 	longestWhole int // longer sequences are cut
 	pieces       []lane
 	tasks        []task
+	firstTask    [1]task      // spares a small job an allocation
+	taken        atomic.Int64 // how many of them have been handed out
+	others       sync.WaitGroup
 
 	logProbs   []float64
 	path       []int32
@@ -70,9 +73,7 @@ var errSlowToForget = errors.New("the margins are too short")
 
 // solve tries ever longer margins. In the end they are so long that nothing is cut.
 func (r *run) solve() error {
-	// With many seams, even a rare wrong guess is likely, and long pieces can afford more.
-	plenty := min(r.rows()/(longestPiece*r.lanesPerTile), r.stepsInBudget(r.lanesPerTile)/8)
-	for margin := min(max(plenty, firstMargin), 2*firstMargin); ; margin *= 6 {
+	for margin := r.firstMargin(); ; margin *= 6 {
 		r.plan(min(margin, r.rows()))
 		if err := r.settle(); !errors.Is(err, errSlowToForget) {
 			return err
@@ -103,22 +104,22 @@ func (r *run) settle() error {
 }
 
 func (r *run) runTasks() {
-	var next atomic.Int64
-	work := func() {
-		t := openTile(r.Chain, r.Source, r.Ends[len(r.Ends)-1])
-		defer t.close()
-		for i := next.Add(1) - 1; i < int64(len(r.tasks)); i = next.Add(1) - 1 {
-			if task := &r.tasks[i]; !task.done {
-				r.runTask(t, task)
-			}
+	r.taken.Store(0)
+	for range min(r.Workers, len(r.tasks)) - 1 {
+		r.others.Go(r.work)
+	}
+	r.work()
+	r.others.Wait()
+}
+
+func (r *run) work() {
+	t := openTile(r.Chain, r.Source, r.Ends[len(r.Ends)-1])
+	defer t.close()
+	for i := r.taken.Add(1) - 1; i < int64(len(r.tasks)); i = r.taken.Add(1) - 1 {
+		if task := &r.tasks[i]; !task.done {
+			r.runTask(t, task)
 		}
 	}
-	var others sync.WaitGroup
-	for range min(r.Workers, len(r.tasks)) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
 }
 
 func (r *run) stopped() bool {

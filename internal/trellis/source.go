@@ -11,6 +11,8 @@ type Source interface {
 	// scores returns the window's scores in the tile's arithmetic and layout. If it takes a
 	// logarithm out of each cell, it returns those too.
 	scores(t *tile, w *Window) (scores kernel.Wide, shifts []float64)
+	// single returns the probabilities of row 0, relative to e^shift.
+	single(t *tile) (probabilities []float64, shift float64)
 	// learn adds the window's rows, weighted by t.posterior, to the emission statistics.
 	learn(t *tile, w *Window, sums []float64)
 }
@@ -70,6 +72,20 @@ func (c computed) scores(t *tile, w *Window) (scores kernel.Wide, shifts []float
 		kernel.ExpSplit(scores)
 	}
 	return scores, shifts
+}
+
+func (c computed) single(t *tile) (probabilities []float64, shift float64) {
+	block := &t.scores[0]
+	block.Resize(t.chain.states, kernel.Width)
+	c.scorer(t).Score(*block, t.look(0, 1, 0))
+	t.byStep[0], shift = resize(t.byStep[0], block.Rows), -math.MaxFloat64
+	for i := range block.Rows {
+		shift = max(shift, block.Values[i*block.Stride])
+	}
+	for i := range block.Rows {
+		t.byStep[0][i] = math.Exp(block.Values[i*block.Stride] - shift)
+	}
+	return t.byStep[0], shift
 }
 
 func (c computed) learn(t *tile, w *Window, sums []float64) {

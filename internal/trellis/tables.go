@@ -30,6 +30,7 @@ func (j Job) logTable(chain *Chain, reversed bool) []float64 {
 	t := openTile(chain, j.Source, j.rows())
 	defer t.close()
 	t.arithmetic = wide
+	chain.convert()
 	write := func(row int, w kernel.Wide, logScale float64) {
 		for i := range n {
 			table[row*n+i] = math.Log(w.Mant[i]) + w.Exp[i]*math.Ln2 + logScale

@@ -38,7 +38,7 @@ type tile struct {
 	// What the forward pass leaves.
 	carry, alpha, emitted kernel.Wide
 	pointers              []int32
-	marks                 [maxLanes]mark
+	marks                 []mark
 	masses                []float64 // per lane: a factor of logProb, whose logarithms are taken together
 	total, peak, low      []float64 // see kernel.Sweep
 	shift                 []float64 // per lane: the logarithms that the source took out
@@ -50,7 +50,7 @@ type tile struct {
 	zeros     []float64 // never written
 	onward    kernel.Wide
 	posterior kernel.Matrix
-	legs      [maxLanes]leg
+	legs      []leg
 	index     []int32
 	states    []int32
 	dotter    kernel.Dotter
@@ -59,12 +59,7 @@ type tile struct {
 	queue   queue
 }
 
-var tiles = sync.Pool{New: func() any { return newTile() }}
-
-func newTile() *tile {
-	perLane := func() []float64 { return make([]float64, maxLanes) }
-	return &tile{total: perLane(), peak: perLane(), low: perLane(), shift: perLane(), masses: perLane()}
-}
+var tiles = sync.Pool{New: func() any { return new(tile) }}
 
 func openTile(chain *Chain, source Source, rows int) *tile {
 	t := tiles.Get().(*tile)
@@ -92,6 +87,11 @@ func (t *tile) arrange(lanes []lane, layout kernel.Layout) {
 		width, t.stateGap = kernel.Pad(len(lanes)), kernel.Width
 		groups = width / kernel.Width
 	}
+	if size := groups * kernel.Width; len(t.total) < size {
+		perLane := func() []float64 { return make([]float64, size) }
+		t.total, t.peak, t.low, t.shift, t.masses = perLane(), perLane(), perLane(), perLane(), perLane()
+	}
+	t.marks = resize(t.marks, len(lanes))
 	t.frame = groups * layout.Vectors(t.chain.states) * kernel.Width
 	t.window.lanes, t.window.width, t.sweep.Groups = lanes, width, groups
 }
@@ -105,10 +105,10 @@ func (t *tile) place(l int) int {
 // need a long window to be formed quickly.
 func (t *tile) windowSteps() int {
 	cells := min(max(4096/t.chain.states, 64), 1024)
-	if t.arithmetic == scaled {
+	if t.arithmetic == scaled && t.counter.Counts != nil {
 		cells = max(cells, 256)
 	} else if t.layout == kernel.Row {
-		cells = min(max(1024/t.chain.states, 1), 32) * kernel.Width
+		cells = min(max(256/t.chain.states, 1), 16) * kernel.Width
 	}
 	return cells / t.window.width
 }

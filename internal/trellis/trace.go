@@ -4,7 +4,8 @@ import "github.com/gohmm/hmm/internal/kernel"
 
 // trace follows Viterbi's pointers back, and writes the states of the lanes' own rows to path.
 func (t *tile) trace(path []int32) {
-	legs := t.legs[:len(t.lanes)]
+	t.legs = resize(t.legs, len(t.lanes))
+	legs := t.legs
 	if t.margins(legs) {
 		t.follow(legs, nil)
 	}

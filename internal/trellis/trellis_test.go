@@ -16,9 +16,9 @@ import (
 
 // shrink makes small inputs take the routes that large ones do.
 func shrink(t *testing.T, budget, margin int) {
-	oldBudget, oldMargin, oldCycles := memoryBudget, firstMargin, leastTaskCycles
-	memoryBudget, firstMargin, leastTaskCycles = budget, margin, 1000
-	t.Cleanup(func() { memoryBudget, firstMargin, leastTaskCycles = oldBudget, oldMargin, oldCycles })
+	oldBudget, oldMargin, oldCycles := memoryBudget, shortMargin, leastTaskCycles
+	memoryBudget, shortMargin, leastTaskCycles = budget, margin, 1000
+	t.Cleanup(func() { memoryBudget, shortMargin, leastTaskCycles = oldBudget, oldMargin, oldCycles })
 }
 
 func near(t *testing.T, what string, got, want []float64) {
@@ -67,7 +67,7 @@ func TestEveryRouteAgreesWithTheTextbook(t *testing.T) {
 		rng, s := rand.New(rand.NewPCG(7, uint64(trial))), shapes[trial%len(shapes)]
 		n := []int{1, 2, 3, 4, 5, 8, 9, 13, 17, 33}[rng.IntN(10)]
 		t.Run(fmt.Sprintf("%d %s %d", trial, s.name, n), func(t *testing.T) {
-			shrink(t, []int{2 << 10, 64 << 10, 64 << 20}[rng.IntN(3)], []int{2, 8, 32, 128}[rng.IntN(4)])
+			shrink(t, []int{2 << 10, 64 << 10, 64 << 20}[rng.IntN(3)], []int{1, 3, 10, 64}[rng.IntN(4)])
 			p := newProblem(rng, s, n, randomLengths(rng, 30+rng.IntN(9000/(n+1))))
 			j, want := p.job(rng.IntN(2) == 0), p.textbook()
 			got := solve(t, p, j)

@@ -27,6 +27,7 @@ type sweep struct {
 	held         []vec // the weights, if they are few enough to stay in registers
 	// Where the group is, in bytes: in Total, in Carry, in the frames, in Scores, and in Pointers.
 	lane, carry, frame, cell, pointers Op
+	resting                            Mem // not 0 once a Tame sweep has made its first step
 	// Sizes in bytes.
 	groupSize, frameStride, vectorStride Mem
 }
@@ -105,6 +106,7 @@ func (s sweep) run(r recursion) {
 		MOVQ(first, walk[0])
 	}
 
+	s.resting = local(zero())
 	lanesEnd := local(scaled(s.field("Groups"), 6))
 	repeat(local(s.field("Steps")), func() {
 		MOVQ(word(stepFrame), s.frame)
@@ -123,6 +125,9 @@ func (s sweep) run(r recursion) {
 		JLT(LabelRef(group))
 		ADDQ(word(frameMove), stepFrame)
 		ADDQ(word(cellMove), stepCell)
+		tame := GP64()
+		MOVBQZX(s.field("Tame"), tame)
+		MOVQ(tame, s.resting)
 	})
 }
 
@@ -252,6 +257,9 @@ func (s sweep) backward() {
 
 // rescale takes the largest exponent of Carry × Scores out of the step, and returns it.
 func (s sweep) rescale() vec {
+	result, skip := s.zeros(), newLabel("tame")
+	CMPQ(s.resting, U8(0))
+	JNE(LabelRef(skip))
 	top := s.own(constant(math.Inf(-1)))
 	carry, scores := s.exp("Carry", s.carry), s.exp("Scores", s.cell)
 	s.eachVector(func(v place) {
@@ -259,7 +267,9 @@ func (s sweep) rescale() vec {
 	}, scores)
 	top = s.overStates(top)
 	s.addToTotal(top)
-	return s.finite(top)
+	s.move(result, s.finite(top))
+	Label(skip)
+	return result
 }
 
 // wide is eight wide numbers.
