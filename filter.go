@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"errors"
 	"math"
 
 	"github.com/gohmm/hmm/emit"
@@ -20,6 +21,9 @@ type Filter struct {
 
 	previous []float64 // the last row before its transform, if the model has one
 	folded   []float64 // the belief about states, if the stream's is about histories
+
+	table *trellis.Table // the model's, unless every step must go by way of watch
+	watch func()         // if set, is called when row is ready and the stream has yet to take it in
 }
 
 // NewFilter returns a Filter at the start of a sequence.
@@ -29,8 +33,34 @@ func (m *Model) NewFilter() *Filter {
 		f.row.symbols = make([]int32, 1)
 	}
 	f.past, f.previous = missingValues(m.input.Lags*m.size.Columns), missingValues(len(m.transform))
-	f.source = m.source(&f.row, f.past)
+	f.source, f.table = m.source(&f.row, f.past), m.table
 	return f
+}
+
+// watchedFilter returns a Filter that shows itself to watch before each step.
+func (m *Model) watchedFilter(watch func(*Filter)) *Filter {
+	f := m.NewFilter()
+	f.table, f.watch = nil, func() { watch(f) }
+	return f
+}
+
+// eachRow takes in the rows of one sequence of prepared data, and calls after for each.
+func (f *Filter) eachRow(d *Data, sequence int, after func(row int) error) (err error) {
+	f.Reset()
+	for row, end := d.Bounds(sequence); row < end; row++ {
+		if d.symbols != nil {
+			_, err = f.updateSymbol(d.symbols[row])
+		} else {
+			_, err = f.update(d.values[row*d.columns:][:d.columns])
+		}
+		if fault, ok := errors.AsType[*DataError](err); ok {
+			return d.errorAt(row, fault.Column, fault.Err)
+		}
+		if err := after(row); err != nil {
+			return d.errorAt(row, -1, err)
+		}
+	}
+	return nil
 }
 
 // Reset starts a new sequence.
@@ -111,6 +141,12 @@ func (f *Filter) UpdateSymbol(symbol int32) ([]float64, error) {
 	if f.model.transform != nil {
 		return nil, checkShape(f.model.Input(), true, 1)
 	}
+	if f.table != nil && uint(symbol) < uint(f.model.input.Symbols) {
+		if belief := f.stream.QuickStep(f.table.Record(symbol)); belief != nil {
+			f.steps++
+			return belief, nil
+		}
+	}
 	return f.updateSymbol(symbol)
 }
 
@@ -122,17 +158,14 @@ func (f *Filter) updateSymbol(symbol int32) ([]float64, error) {
 		}
 		return nil, f.errorAt(0, unknownSymbol(symbol, m.input.Symbols))
 	}
-	if m.table != nil && symbol != Missing {
-		if belief := f.stream.QuickStep(m.table.Record(symbol)); belief != nil {
-			f.steps++
-			return belief, nil
-		}
-	}
 	f.row.symbols[0], f.row.incomplete = symbol, symbol == Missing
 	return f.step()
 }
 
 func (f *Filter) step() ([]float64, error) {
+	if f.watch != nil {
+		f.watch()
+	}
 	belief := f.stream.Step(f.source)
 	if belief == nil {
 		return nil, f.errorAt(-1, ErrImpossible)

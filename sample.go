@@ -54,10 +54,7 @@ func (s *Sampler) Next(covariates ...float64) (state int, symbol int32, values [
 	given := s.values[len(s.values)-m.input.Covariates:]
 	clear(given[copy(given, covariates):])
 	m.emission.Sample(s.values, s.past, s.history, s.rng)
-	if len(s.past) > 0 {
-		copy(s.past[len(s.values):], s.past)
-		copy(s.past, s.values)
-	}
+	remember(s.past, s.values)
 	for c, column := range m.transform {
 		s.undone[c] = column.Undo(s.values[c], s.undone[c])
 	}

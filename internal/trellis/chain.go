@@ -93,6 +93,12 @@ func newWide(n int) kernel.Wide {
 // Edges returns the edges, which must not be changed. Counts are in the same order.
 func (c *Chain) Edges() []Edge { return c.edges }
 
+// Start returns the start weights, which must not be changed.
+func (c *Chain) Start() []float64 { return c.start.plain }
+
+// End returns the end weights, which must not be changed.
+func (c *Chain) End() []float64 { return c.end.plain }
+
 func (c *Chain) full() bool { return len(c.edges) == c.states*c.states }
 
 // reachesAllAtOnce tells whether a path can be in any state at its second step.

@@ -85,17 +85,38 @@ func (s *Stream) Advance(source Source, origin, from, to, workers int) {
 	s.accept(s.seam.sent)
 }
 
+// Prediction gives the probability of each state at the next row.
+func (s *Stream) Prediction(dst []float64) []float64 {
+	s.widen()
+	dst = dst[:0]
+	for i, exp := range s.seam.assumed.Exp {
+		dst = append(dst, s.seam.assumed.Mant[i]*kernel.Pow2(exp))
+	}
+	return dst
+}
+
+// LogScores gives the scores that Step would take in. They are valid until the next call of either.
+func (s *Stream) LogScores(source Source) []float64 {
+	t := s.tileFor(source)
+	t.arithmetic = maxPlus
+	scores, _ := source.scores(t, t.look(0, 1, 0))
+	return scores.Exp[:s.chain.states]
+}
+
+func (s *Stream) tileFor(source Source) *tile {
+	if s.tile == nil {
+		s.tile = &tile{chain: s.chain, source: source, window: Window{rows: 1}}
+		s.lane[0] = lane{to: 1, end: 1, before: &s.seam, after: &s.seam}
+		s.tile.arrange(s.lane[:], kernel.Row)
+	}
+	return s.tile
+}
+
 // Step takes in the one row of a source, and returns the belief about its state, which is valid
 // until the next call. If no path explains the row, it returns nil and changes nothing.
 // Each call must pass the same source.
 func (s *Stream) Step(source Source) []float64 {
-	if s.tile == nil {
-		s.tile = new(tile)
-		s.tile.chain, s.tile.source, s.tile.window.rows = s.chain, source, 1
-		s.lane[0] = lane{to: 1, end: 1, before: &s.seam, after: &s.seam}
-		s.tile.arrange(s.lane[:], kernel.Row)
-	}
-	t := s.tile
+	t := s.tileFor(source)
 	if s.isPlain {
 		probabilities, shift := source.single(t)
 		if belief := s.QuickStep(probabilities); belief != nil {

@@ -1,0 +1,143 @@
+package hmm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/valid"
+)
+
+// MaxHorizon is the most steps that a forecast covers.
+const MaxHorizon = 100_000
+
+// Horizon says what to forecast.
+type Horizon struct {
+	Steps int
+	// Level is the probability that an interval holds its value. The default is 0.9.
+	Level float64
+	// Covariates holds the future values of the model's covariates, if it has any: steps × covariates.
+	Covariates []float64
+	// Seed decides the draws, where a forecast needs simulation.
+	Seed uint64
+}
+
+// Prediction is the forecast for one step.
+type Prediction struct {
+	States  []float64 // the probability of each
+	Columns []Outcome // one for each column that is not a covariate, after the model's transform
+}
+
+// Outcome is the distribution of one future value.
+type Outcome struct {
+	Probabilities []float64 // of each symbol; nil for numbers, which have the other fields
+
+	Mean, SD  float64
+	Low, High float64 // the interval, with equal probability on either side of it
+}
+
+// Forecast predicts the states and observations that follow those taken in. It is exact, except
+// where observations depend on earlier ones or on covariates: their distributions then come from
+// 20,000 simulated futures.
+func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
+	m := f.model
+	switch h.Level = cmp.Or(h.Level, 0.9); {
+	case h.Steps < 1 || h.Steps > MaxHorizon:
+		return nil, fmt.Errorf("a forecast covers 1 to %d steps, not %d", MaxHorizon, h.Steps)
+	case !(h.Level > 0 && h.Level < 1):
+		return nil, fmt.Errorf("the level must lie between 0 and 1, not %v", h.Level)
+	case len(h.Covariates) != h.Steps*m.input.Covariates || slices.ContainsFunc(h.Covariates, func(x float64) bool { return math.IsNaN(x - x) }):
+		return nil, fmt.Errorf("the forecast needs a finite value of each of the model's %d covariates for each of its %d steps", m.input.Covariates, h.Steps)
+	case !f.stream.Possible():
+		return nil, errors.New("the model rules out the observations so far")
+	}
+
+	o := outlook{odds: f.stream.Prediction(nil), row: make([]float64, m.size.Columns)}
+	o.emission, _ = m.emission.(emit.Cumulative)
+	var simulated *futures
+	if o.emission == nil || m.input.Lags+m.input.Covariates > 0 {
+		simulated = newFutures(m, o.odds, f.past, h.Seed)
+	}
+	predictions, edges := make([]Prediction, h.Steps), m.historyChain().Edges()
+	for step := range predictions {
+		p := &predictions[step]
+		p.States = fold(slices.Clone(o.odds), m.States())
+		covariates := h.Covariates[step*m.input.Covariates:][:m.input.Covariates]
+		if simulated != nil {
+			p.Columns = simulated.next(covariates, edges, h.Level)
+		} else {
+			p.Columns = m.outcomes(&o, p.States, h.Level)
+		}
+		later := make([]float64, len(o.odds))
+		for _, e := range edges {
+			later[e.To] += o.odds[e.From] * e.Weight
+		}
+		o.odds = later
+	}
+	return predictions, nil
+}
+
+func (m *Model) outcomes(o *outlook, states []float64, level float64) []Outcome {
+	outcomes := make([]Outcome, m.size.Columns)
+	for c := range outcomes {
+		out := &outcomes[c]
+		if m.input.Columns[c] == emit.Symbol {
+			out.Probabilities = m.symbolOdds(o, states, c)
+			continue
+		}
+		out.Mean, out.SD = m.mixedMoments(states, c)
+		quantile := func(p float64) float64 { return o.quantile(c, p, m.input.Columns[c].Discrete()) }
+		out.Low, out.High = quantile((1-level)/2), quantile((1+level)/2)
+	}
+	return outcomes
+}
+
+func (m *Model) symbolOdds(o *outlook, states []float64, column int) []float64 {
+	odds := make([]float64, m.input.Alphabet(column))
+	for k := range odds {
+		if m.table == nil {
+			odds[k] = max(o.cdf(column, float64(k))-o.cdf(column, float64(k-1)), 0)
+			continue
+		}
+		for i, p := range states {
+			odds[k] += p * m.table.Record(int32(k))[i]
+		}
+	}
+	return odds
+}
+
+func (m *Model) mixedMoments(states []float64, column int) (mean, sd float64) {
+	weight, spread := 0.0, 0.0
+	for i, p := range states {
+		if p > 0 {
+			means, variances := m.Moments(i)
+			diff := means[column] - mean
+			weight += p
+			mean += diff * p / weight
+			spread += p * (variances[column] + diff*(means[column]-mean))
+		}
+	}
+	return mean, math.Sqrt(spread / weight)
+}
+
+// quantile is the least value whose cdf reaches p. Halving the range of the numbers' bit patterns
+// finds it in 64 steps, whatever its units.
+func (o *outlook) quantile(column int, p float64, whole bool) float64 {
+	low, high := kernel.Ordinal(-valid.Largest), kernel.Ordinal(valid.Largest)
+	for low < high {
+		middle := low + int64(uint64(high-low)/2)
+		if o.cdf(column, kernel.FromOrdinal(middle)) >= p {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	if whole {
+		return math.Abs(math.Round(kernel.FromOrdinal(low)))
+	}
+	return kernel.FromOrdinal(low)
+}
