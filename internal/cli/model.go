@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 
@@ -15,17 +16,21 @@ import (
 
 func loadModel(path string) (m *hmm.Model, err error) {
 	err = withFile(path, func(file *os.File, name string) error {
-		in := bufio.NewReader(file)
-		head, _ := in.Peek(pack.HeadSize) // Load reports any fault in reading
-		if err = pack.Identify(head); err == nil {
-			m, err = hmm.Load(in)
-		}
-		if err != nil {
+		if m, err = readModel(file); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		return nil
 	})
 	return m, err
+}
+
+func readModel(r io.Reader) (*hmm.Model, error) {
+	in := bufio.NewReader(r)
+	head, _ := in.Peek(pack.HeadSize) // Load reports any fault in reading
+	if err := pack.Identify(head); err != nil {
+		return nil, err
+	}
+	return hmm.Load(in)
 }
 
 // shapeOf says what a model needs from a table.

@@ -1,8 +1,23 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm/internal/pack"
+)
 
 func init() { register(showCommand) }
+
+// describers has, for each kind of application model, what reads one and describes it for a person.
+// A command's file adds its own in an init function.
+var describers = map[string]func(model io.Reader) (string, error){}
 
 func showCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -19,14 +34,44 @@ what it emits and where it leads. Numbers are rounded; --json prints the model i
 		if err := checkNotInput(*path, args...); err != nil {
 			return err
 		}
-		m, err := loadModel(args[0])
-		if err != nil {
-			return err
-		}
-		if *asJSON {
-			return writeFile(*path, m.Save)
-		}
-		return printText(*path, headline(m)+"\n\n"+describeStates(m)+"\n"+describeTransitions(m))
+		return withFile(args[0], func(file *os.File, name string) error {
+			text, err := describeFile(file, *asJSON)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			return printText(*path, text)
+		})
 	})
 	return cmd
+}
+
+func describeFile(file io.Reader, asJSON bool) (string, error) {
+	var seen bytes.Buffer
+	m, err := readModel(io.TeeReader(file, &seen))
+	if err != nil {
+		describe := describers[kindOf(seen.Bytes())]
+		if describe == nil {
+			return "", err
+		}
+		if asJSON {
+			return "", wrongCall(`--json is for the models of "hmm fit"`)
+		}
+		return describe(io.MultiReader(&seen, file))
+	}
+	if !asJSON {
+		return headline(m) + "\n\n" + describeStates(m) + "\n" + describeTransitions(m), nil
+	}
+	var text bytes.Buffer
+	err = m.Save(&text)
+	return text.String(), err
+}
+
+// kindOf gives the kind that the start of a binary model or the whole of a JSON one names, if any.
+func kindOf(model []byte) string {
+	if binary, ok := errors.AsType[*pack.KindError](pack.Identify(model)); ok {
+		return binary.Kind
+	}
+	var header struct{ Kind string }
+	_ = json.Unmarshal(model, &header) // what is not JSON names no kind
+	return header.Kind
 }
