@@ -106,21 +106,21 @@ func (m *Model) scoreFrame(starts []candidate, s *stretch, side uint8, index int
 
 // mix turns the classes' scores into their shares, and returns what the others add to the best.
 func (scores *byClass) mix() float32 {
+	const negligible = -10
 	best, total := max(scores[0], scores[1], scores[2]), float32(0)
 	for k, score := range scores {
-		scores[k] = float32(exp(float64(score - best)))
+		switch behind := score - best; {
+		case behind == 0:
+			scores[k] = 1
+		case behind < negligible:
+			scores[k] = 0
+		default:
+			scores[k] = float32(math.Exp(float64(behind)))
+		}
 		total += scores[k]
 	}
 	for k := range scores {
 		scores[k] /= total
 	}
 	return log32(float64(total))
-}
-
-// exp skips the work for what is too small to matter beside 1.
-func exp(x float64) float64 {
-	if x < -40 {
-		return 0
-	}
-	return math.Exp(x)
 }
