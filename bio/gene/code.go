@@ -13,10 +13,10 @@ const (
 )
 
 const (
-	atg codon = 0<<4 | 3<<2 | 2
-	gtg codon = 2<<4 | 3<<2 | 2
-	ttg codon = 3<<4 | 3<<2 | 2
-	tga codon = 3<<4 | 2<<2 | 0
+	atg codon = 0b00_11_10
+	gtg codon = 0b10_11_10
+	ttg codon = 0b11_11_10
+	tga codon = 0b11_10_00
 )
 
 // baseOf returns a codon's base at a place from 0 to 2.

@@ -6,7 +6,10 @@
 package gene
 
 import (
+	"fmt"
 	"io"
+	"math"
+	"strings"
 
 	"github.com/gohmm/hmm/internal/pack"
 )
@@ -21,6 +24,20 @@ type Model struct {
 
 // Code is the model's genetic code.
 func (m *Model) Code() Code { return m.code }
+
+// Describe sums the model up for a person.
+func (m *Model) Describe() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "A gene model for genetic code %d, for \"hmm gene find --model\".\n\n", m.code)
+	fmt.Fprintf(&text, "Genes have %.0f codons on average, and there is one in every %.0f bases.\n", 2*m.coding.Scale, 0.5/m.spacing.Rate)
+	shares := m.coding.Shares
+	for k, share := range shares {
+		shares[k] = float32(100 * math.Exp(float64(share)))
+	}
+	fmt.Fprintf(&text, "Their classes of codon usage hold %.0f%%, %.0f%% and %.0f%% of them.\n", shares[0], shares[1], shares[2])
+	fmt.Fprintf(&text, "%.0f%% have a ribosome site or a promoter just before their start.\n", 100*(1-m.start.NoSite))
+	return text.String()
+}
 
 var format = pack.Format{Kind: "gene", Version: 1}
 

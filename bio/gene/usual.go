@@ -1,8 +1,6 @@
 package gene
 
-import (
-	"math"
-)
+import "math"
 
 // usualCodons guesses the use of codons from the share of G and C alone. It starts the training,
 // and stands in for what a short genome cannot tell. Proteins are much alike in all species, so

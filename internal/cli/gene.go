@@ -13,7 +13,16 @@ import (
 	"github.com/gohmm/hmm/bio/gene"
 )
 
-func init() { register(geneCommand) }
+func init() {
+	register(geneCommand)
+	describers["gene"] = func(file io.Reader) (string, error) {
+		m, err := gene.ReadModel(file)
+		if err != nil {
+			return "", err
+		}
+		return m.Describe(), nil
+	}
+}
 
 func geneCommand() *cobra.Command {
 	cmd := &cobra.Command{
