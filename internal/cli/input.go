@@ -29,13 +29,7 @@ func addInput(cmd *cobra.Command) *input {
 	flags.StringVar(&in.lengths, "lengths", "", "a `FILE` with the length of each sequence, as for a .npy array")
 	flags.StringVar(&o.Time, "time", "", "a time `COLUMN`: checked for order, and copied to rows of results")
 	flags.Var((*positive)(&o.Skip), "skip", "pass over the first `N` lines")
-	flags.Func("encoding", "the text's encoding, by a `NAME` such as gbk (default: UTF-8, or by byte order mark)", func(name string) error {
-		o.Encoding = name
-		if _, err := htmlindex.Get(name); err != nil {
-			return errors.New("try a name such as gbk, shift_jis or windows-1252")
-		}
-		return nil
-	})
+	addEncoding(cmd, &o.Encoding)
 	addChoice(cmd, "delimiter", "`NAME` of what separates cells: comma, semicolon, tab, space, bar or none (default: guessed)",
 		map[string]byte{"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "space": ' ', "bar": '|', "|": '|', "none": '\n'}, &o.Delimiter)
 	addChoice(cmd, "decimal", "the decimal `MARK`: point or comma (default: guessed)",
@@ -44,6 +38,17 @@ func addInput(cmd *cobra.Command) *input {
 		map[string]table.Header{"yes": table.WithHeader, "no": table.NoHeader}, &o.Header)
 	cmd.MarkFlagsMutuallyExclusive("sequence", "lengths")
 	return in
+}
+
+// addEncoding gives a command the flag --encoding.
+func addEncoding(cmd *cobra.Command, encoding *string) {
+	cmd.Flags().Func("encoding", "the text's encoding, by a `NAME` such as gbk (default: UTF-8, or by byte order mark)", func(name string) error {
+		*encoding = name
+		if _, err := htmlindex.Get(name); err != nil {
+			return errors.New("try a name such as gbk, shift_jis or windows-1252")
+		}
+		return nil
+	})
 }
 
 // read opens a table and hands its reader to use.
