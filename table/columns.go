@@ -55,11 +55,7 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 	if err := p.pickCovariates(o.Covariates); err != nil {
 		return nil, err
 	}
-	// This is the name that results give to the column, so that they read back as they are.
-	if i, err := p.find("sequence"); err == nil && p.sequence == none && o.Lengths == nil && len(names) > 1 && !p.isTaken(i) &&
-		!slices.ContainsFunc(slices.Concat(o.Columns, o.Want.Names), func(pick string) bool { j, _ := p.pick(pick); return j == i }) {
-		p.sequence = i
-	}
+	p.assumeSequence(o)
 	if err := p.chooseObserved(o, names, note); err != nil {
 		return nil, err
 	}
@@ -75,6 +71,14 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		}
 	}
 	return p, nil
+}
+
+// assumeSequence knows the name that results give to that column, so that they read back as they are.
+func (p *plan) assumeSequence(o *Options) {
+	if i, err := p.find("sequence"); err == nil && p.sequence == none && o.Lengths == nil && len(p.names) > 1 && !p.isTaken(i) &&
+		!slices.ContainsFunc(slices.Concat(o.Columns, o.Want.Names), func(pick string) bool { j, _ := p.pick(pick); return j == i }) {
+		p.sequence = i
+	}
 }
 
 func (p *plan) chooseClock() {
@@ -140,19 +144,23 @@ func (p *plan) pickCovariates(columns []string) error {
 	return nil
 }
 
+func (p *plan) pickObserved(columns []string) error {
+	for _, column := range columns {
+		i, err := p.pick(column)
+		if err != nil {
+			return err
+		}
+		if i == none || slices.Contains(slices.Concat(p.observed, p.covariates), i) {
+			return errors.New("--columns has an empty or a repeated name, or one of --covariates")
+		}
+		p.observed = append(p.observed, i)
+	}
+	return nil
+}
+
 func (p *plan) chooseObserved(o *Options, given []string, note func(string)) error {
 	if len(o.Columns) > 0 {
-		for _, column := range o.Columns {
-			i, err := p.pick(column)
-			if err != nil {
-				return err
-			}
-			if i == none || slices.Contains(slices.Concat(p.observed, p.covariates), i) {
-				return errors.New("--columns has an empty or a repeated name, or one of --covariates")
-			}
-			p.observed = append(p.observed, i)
-		}
-		return nil
+		return p.pickObserved(o.Columns)
 	}
 	var free []int
 	for i, profile := range p.profiles {

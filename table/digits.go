@@ -51,7 +51,7 @@ func parsePlain(cell []byte, mark Decimal) (float64, bool) {
 			digits--
 		}
 	}
-	if e := cell[i:]; len(e) == 4 && (e[1] == '+' || e[1] == '-') && isDigit(e[2]) && isDigit(e[3]) {
+	if e := cell[i:]; isUsualExponent(e) {
 		sign := ',' - int(e[1]) // the comma lies between the two signs
 		decimals, i = decimals-sign*int(10*(e[2]-'0')+e[3]-'0'), len(cell)
 	}
@@ -63,6 +63,11 @@ func parsePlain(cell []byte, mark Decimal) (float64, bool) {
 	}
 	x, err := strconv.ParseFloat(string(cell), 64)
 	return x, err == nil
+}
+
+// isUsualExponent knows the form e-05, after its letter.
+func isUsualExponent(e []byte) bool {
+	return len(e) == 4 && (e[1] == '+' || e[1] == '-') && isDigit(e[2]) && isDigit(e[3])
 }
 
 // readDigits appends the digits from cell[i] on to n, which may overflow.

@@ -55,18 +55,25 @@ func (r *Reader) finishCoded(b *batch) {
 	}
 }
 
-// SortAlphabet is [SortCodes] for such a column of all the rows.
-func (r *Reader) SortAlphabet(rows *Rows, column int) []string {
-	words := r.Alphabet(column)
-	moved := make([]int32, len(words))
-	for code := range moved {
-		moved[code] = int32(code)
+// SortSymbols puts the alphabets that were collected from some rows in the order of [SortCodes],
+// and changes the rows to match. Later rows may hold no other symbols.
+func (r *Reader) SortSymbols(rows *Rows) {
+	if r.Kind() == Symbols && !r.symbols.closed {
+		r.symbols = newDictionary(SortCodes(rows.Symbols, r.symbols.words))
 	}
-	words = SortCodes(moved, words)
-	for i := column; i < len(rows.Values); i += r.Width() {
-		if x := rows.Values[i]; !math.IsNaN(x) {
-			rows.Values[i] = float64(moved[int(x)])
+	for column, alphabet := range r.alphabets {
+		if alphabet == nil || alphabet.closed {
+			continue
+		}
+		moved := make([]int32, len(alphabet.words))
+		for code := range moved {
+			moved[code] = int32(code)
+		}
+		r.alphabets[column] = newDictionary(SortCodes(moved, alphabet.words))
+		for i := column; i < len(rows.Values); i += r.Width() {
+			if x := rows.Values[i]; !math.IsNaN(x) {
+				rows.Values[i] = float64(moved[int(x)])
+			}
 		}
 	}
-	return words
 }

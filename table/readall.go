@@ -3,14 +3,18 @@ package table
 import (
 	"errors"
 	"io"
+	"math"
 	"slices"
 )
 
 // ReadAll returns all the remaining rows as one.
-func (r *Reader) ReadAll() (*Rows, error) {
+func (r *Reader) ReadAll() (*Rows, error) { return r.ReadAtLeast(math.MaxInt) }
+
+// ReadAtLeast returns the next blocks as one, until they have so many rows or the table ends.
+func (r *Reader) ReadAtLeast(count int) (*Rows, error) {
 	var blocks []*Rows
 	all := new(Rows)
-	for {
+	for all.Len < count {
 		rows, err := r.Next()
 		if errors.Is(err, io.EOF) {
 			break

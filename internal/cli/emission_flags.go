@@ -22,7 +22,7 @@ type emissionFlags struct {
 	in                     *input
 	families               []emit.Family // one for all columns, or one for each
 	components, lags, bins positive
-	shared                 []string
+	shared, symbols        []string
 	linear                 bool
 	ties                   [][]int
 	changes                []transform.Change
@@ -38,6 +38,7 @@ func addEmissionFlags(cmd *cobra.Command, in *input) *emissionFlags {
 	types := slices.DeleteFunc(emit.Types(), func(name string) bool { return name == emit.Tied{}.Type() || name == emit.PerColumn{}.Type() })
 	flags.Func("emit", "the emission `TYPE`, or a list with one for each column: "+strings.Join(types, ", ")+
 		" (default: categorical for text, Gaussian for numbers)", listOf(&e.families, lookUpFamily))
+	flags.StringSliceVar(&e.symbols, "symbols", nil, "the whole alphabet `A,B,C`, with any symbols that the data lacks")
 	flags.Var(&e.components, "components", "`K` Gaussians in each state's mixture, with --emit gmm_diag (default 2)")
 	flags.Var(&e.lags, "lags", "regress each row on the `P` rows before it; goes with --emit regression (then the default) or switching_mean")
 	flags.StringSliceVar(&in.options.Covariates, "covariates", nil, "regress the observations on the columns `A,B`")
@@ -122,13 +123,19 @@ func (e *emissionFlags) shape(init *hmm.Model) (want table.Shape, err error) {
 	if e.families == nil && (e.lags > 0 || e.in.options.Covariates != nil) {
 		e.families = []emit.Family{emit.Regression{}}
 	}
-	if err := errors.Join(e.checkOptions(), e.checkBins()); err != nil {
+	if err := errors.Join(e.checkOptions(), e.checkBins(), e.checkSymbols()); err != nil {
 		return want, wrongCall(err.Error())
 	}
+	return e.wanted(), nil
+}
+
+func (e *emissionFlags) wanted() (want table.Shape) {
 	if n := len(e.in.options.Columns); len(e.families) == 1 && isA[emit.Categorical](e.families[0]) && n > 1 {
 		e.families = slices.Repeat(e.families, n)
 	}
 	switch {
+	case e.symbols != nil:
+		want = table.Shape{Kind: table.Symbols, Symbols: e.symbols}
 	case len(e.families) > 1:
 		want = table.Shape{Kind: table.Numbers, Width: len(e.families), Alphabets: make([][]string, len(e.families))}
 		for c, family := range e.families {
@@ -148,14 +155,14 @@ func (e *emissionFlags) shape(init *hmm.Model) (want table.Shape, err error) {
 	if slices.ContainsFunc(e.families, isA[emit.SwitchingMean]) {
 		want.Width = 1
 	}
-	return want, nil
+	return want
 }
 
 func (e *emissionFlags) checkKept(init *hmm.Model) error {
 	if len(e.families) == 1 && e.families[0].Type() != init.Emission().Type() || len(e.families) > 1 && !isA[emit.PerColumn](init.Emission()) {
 		return wrongCall(fmt.Sprintf("the model of --init has %s; --states and --emit cannot change that", headline(init)))
 	}
-	for _, name := range []string{"components", "lags", "covariates", "share", "linear", "tie", "transform", "bins", "edges"} {
+	for _, name := range []string{"symbols", "components", "lags", "covariates", "share", "linear", "tie", "transform", "bins", "edges"} {
 		if e.cmd.Flags().Changed(name) {
 			return wrongCall("--" + name + " does not go with --init, whose model settles that")
 		}
@@ -186,6 +193,20 @@ func (e *emissionFlags) checkBins() error {
 		rule{transform.Transform{{Edges: e.edges}}.Check(1) != nil, "--edges must rise, and lie between -1e150 and 1e150"},
 		rule{e.binned() && e.families != nil && !categorical, "--bins and --edges make symbols, which need --emit categorical"},
 		rule{e.changes != nil && len(e.families) == 1 && categorical && !e.binned(), "--transform gives numbers; add --bins to make symbols of them"},
+	)
+}
+
+func (e *emissionFlags) checkSymbols() error {
+	if e.symbols == nil {
+		return nil
+	}
+	for i, symbol := range e.symbols {
+		e.symbols[i] = strings.TrimSpace(symbol)
+	}
+	other := len(e.families) > 1 || e.families != nil && !isA[emit.Categorical](e.families[0])
+	return firstBroken(
+		rule{other || e.binned() || e.changes != nil, "--symbols goes with one categorical column, and no transform or bins"},
+		rule{len(slices.Compact(slices.Sorted(slices.Values(e.symbols)))) < max(len(e.symbols), 1), "--symbols must name each symbol once"},
 	)
 }
 

@@ -13,12 +13,11 @@ import (
 
 // setUp returns the rows as data to fit, after any transform, and the family to fit to them.
 func (e *emissionFlags) setUp(r *table.Reader, rows *table.Rows, states stateRange) (*dataset, emit.Family, error) {
+	r.SortSymbols(rows)
 	alphabets := make([][]string, r.Width())
 	for c := range alphabets {
-		if r.Kind() == table.Symbols {
-			alphabets[c] = table.SortCodes(rows.Symbols, r.Symbols())
-		} else if r.Alphabet(c) != nil {
-			alphabets[c] = r.SortAlphabet(rows, c)
+		if alphabets[c] = r.Alphabet(c); r.Kind() == table.Symbols {
+			alphabets[c] = r.Symbols()
 		}
 	}
 	d, err := newDataset(r, rows)

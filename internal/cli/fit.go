@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,12 +23,15 @@ type fitter struct {
 	cmd          *cobra.Command
 	in           *input
 	emission     *emissionFlags
+	chain        *chainFlags
 	output, init string
-	json         bool
+	json, online bool
+	memory       positive
 
-	spec                   hmm.Spec
-	states                 stateRange
-	tolerance, pseudocount amount
+	spec                          hmm.Spec
+	states                        stateRange
+	criterion                     hmm.Criterion
+	tolerance, pseudocount, floor amount
 }
 
 func fitCommand() *cobra.Command {
@@ -35,33 +39,51 @@ func fitCommand() *cobra.Command {
 	f.cmd = &cobra.Command{
 		Use:   "fit DATA --states N -o MODEL",
 		Short: "Learn a model from data",
-		Long: `Learn a model from unlabelled data (Baum-Welch), save it as JSON and print a summary.
+		Long: `Learn a model from data, save it as JSON and print a summary.
 
 Training starts from several places and keeps the best. With --init it continues from that
-model alone, unless --restarts is given. Ctrl-C saves the best model so far.`,
+model alone, unless --restarts is given. With --label it counts, and infers only the states of
+rows that have no label. Ctrl-C saves the best model so far.
+
+A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
 		Example: `  hmm fit examples/nile.csv --states 2 -o nile.json
   hmm fit counts.csv --emit poisson --states 2..5 -o counts.json
-  hmm fit visits.csv --sequence user --columns action --states 4 -o visits.json
+  hmm fit prices.csv --columns close --transform log-return --states 3 -o regimes.json
+  hmm fit visits.csv --sequence user --columns action --label intent -o visits.json
+  hmm fit runs.csv --sequence unit --states 4 --topology left-to-right --end last -o wear.json
   hmm fit new.csv --init nile.json --fix emission -o tuned.json`,
 		Args: arguments("DATA"),
 		RunE: action(func(_ *cobra.Command, args []string) error { return f.run(args[0]) }),
 	}
 	f.in = addInput(f.cmd)
-	f.emission = addEmissionFlags(f.cmd, f.in)
+	f.emission, f.chain = addEmissionFlags(f.cmd, f.in), addChainFlags(f.cmd)
 	flags := f.cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "save the model to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
-	flags.Var(&f.states, "states", "the number `N` of states, or a range such as 2..6 to choose from by BIC")
+	flags.Var(&f.states, "states", "the number `N` of states, or a range such as 2..6 to choose from")
+	addChoice(f.cmd, "criterion", "choose the number of states by `NAME`: bic, aic or held-out (default bic)",
+		map[string]hmm.Criterion{"bic": hmm.BIC, "aic": hmm.AIC, "held-out": hmm.HeldOut}, &f.criterion)
+	flags.StringVar(&f.in.options.Label, "label", "", "the `COLUMN` of known states; an empty cell is an unknown one")
 	flags.StringVar(&f.init, "init", "", "continue from `MODEL`")
+	flags.Func("fix", "keep these `PARTS` of --init as they are: start,transitions,emission", f.addFixed)
+	complete(f.cmd, "fix", []string{"start", "transitions", "emission"})
+	f.addMethodFlags()
+	cobra.CheckErr(f.cmd.MarkFlagRequired("output"))
+	return f.cmd
+}
+
+func (f *fitter) addMethodFlags() {
+	flags := f.cmd.Flags()
 	flags.Var((*positive)(&f.spec.Iterations), "iterations", fmt.Sprintf("stop after `K` iterations at most (default %d)", hmm.DefaultIterations))
 	flags.Var(&f.tolerance, "tol", fmt.Sprintf("stop when an iteration gains less than `X`; 0 never stops early (default %v)", hmm.DefaultTolerance))
 	flags.Var((*positive)(&f.spec.Restarts), "restarts", fmt.Sprintf("race `R` starts (default %d; with --init they are extra, and the default is none)", hmm.DefaultRestarts))
-	flags.Func("fix", "keep these `PARTS` of --init as they are: start,transitions,emission", f.addFixed)
+	flags.BoolVar(&f.spec.Viterbi, "viterbi", false, "learn from the best path alone (Viterbi training)")
+	flags.BoolVar(&f.online, "online", false, "learn in one pass and constant memory, as from an endless pipe (online EM)")
+	flags.Var(&f.memory, "memory", "with --online: follow a changing stream, and reflect about its last `N` rows")
 	flags.Var(&f.pseudocount, "pseudocount", fmt.Sprintf("add `X` to every count, so that what was not seen stays possible (default %v)", hmm.DefaultPseudocount))
+	flags.BoolVar(&f.spec.GoodTuring, "good-turing", false, "smooth the last estimate by Good-Turing, in place of the pseudocount")
+	flags.Var(&f.floor, "floor", "raise each probability that is not ruled out to at least `P`")
 	flags.BoolVar(&f.spec.Plain, "plain", false, "textbook maximum likelihood, with no prior, floor or rescue")
-	complete(f.cmd, "fix", []string{"start", "transitions", "emission"})
-	cobra.CheckErr(f.cmd.MarkFlagRequired("output"))
-	return f.cmd
 }
 
 func (f *fitter) addFixed(list string) error {
@@ -80,45 +102,65 @@ func (f *fitter) run(path string) error {
 	if err != nil {
 		return err
 	}
-	return f.in.read(path, want, func(r *table.Reader) error {
-		d, err := f.readData(r)
+	var s *summary
+	if f.online {
+		s, err = f.learnOnline(path, want)
+	} else {
+		s, err = f.learn(path, want)
+	}
+	interrupted := errors.Is(err, context.Canceled)
+	switch {
+	case interrupted && s == nil:
+		return errors.New("interrupted before there was a model to save")
+	case err != nil && !interrupted:
+		return err
+	}
+	if err := writeFile(f.output, s.best.Model.Save); err != nil {
+		return err
+	}
+	if interrupted {
+		warn("interrupted; saved the best model so far to " + f.output)
+	}
+	return s.print(f.json, isStdout(f.output))
+}
+
+// learn fits the whole table. If it is interrupted it returns the best so far, if there is one.
+func (f *fitter) learn(path string, want table.Shape) (s *summary, err error) {
+	err = f.in.read(path, want, func(r *table.Reader) error {
+		rows, err := r.ReadAll()
 		if err != nil {
 			return err
 		}
 		ctx, stop := signal.NotifyContext(f.cmd.Context(), interrupts...)
 		defer stop()
-		fits, err := f.search(ctx, d)
-		interrupted := errors.Is(err, context.Canceled)
-		switch {
-		case interrupted && len(fits) == 0:
-			return errors.New("interrupted before there was a model to save")
-		case err != nil && !interrupted:
-			return err
-		}
-		s := summarize(fits, d)
-		if err := writeFile(f.output, s.best.Model.Save); err != nil {
-			return err
-		}
-		if interrupted {
-			warn("interrupted; saved the best model so far to " + f.output)
-		}
-		return s.print(f.json, isStdout(f.output))
+		s, err = f.search(ctx, r, rows)
+		return err
 	})
+	return s, err
+}
+
+func (f *fitter) checkFlags() error {
+	spec, labelled := &f.spec, f.in.options.Label != ""
+	smoothsLast := spec.GoodTuring || spec.MinProbability > 0
+	return cmp.Or(firstBroken(
+		rule{f.states.least == 0 && f.init == "" && !labelled, "give the number of states, as in --states 3, or a range to choose from, as in --states 2..6"},
+		rule{f.states.most > hmm.MaxStates && f.init == "", fmt.Sprintf("--states goes up to %d", hmm.MaxStates)},
+		rule{spec.Fix != 0 && f.init == "", "--fix keeps parts of a model, so it needs --init MODEL"},
+		rule{spec.Plain && (smoothsLast || spec.Pseudocount != nil && *spec.Pseudocount > 0), "--plain allows no pseudocount, --good-turing or --floor"},
+		rule{spec.MinProbability >= 1, "--floor is a probability below 1"},
+		rule{f.cmd.Flags().Changed("criterion") && f.states.least == f.states.most, "--criterion chooses from a range, such as --states 2..6"},
+	), f.checkOnline())
 }
 
 // prepare checks the flags against each other, and returns what they ask of the table.
 func (f *fitter) prepare(path string) (want table.Shape, err error) {
 	spec := &f.spec
 	spec.Tolerance, spec.Pseudocount, spec.Seed, spec.Workers = f.tolerance.value, f.pseudocount.value, seed(f.cmd), workers(f.cmd)
-	switch {
-	case f.states.least == 0 && f.init == "":
-		return want, wrongCall("give the number of states, as in --states 3, or a range to choose from, as in --states 2..6")
-	case f.states.most > hmm.MaxStates && f.init == "":
-		return want, wrongCall(fmt.Sprintf("--states goes up to %d", hmm.MaxStates))
-	case spec.Fix != 0 && f.init == "":
-		return want, wrongCall("--fix keeps parts of a model, so it needs --init MODEL")
-	case spec.Plain && spec.Pseudocount != nil && *spec.Pseudocount > 0:
-		return want, wrongCall("--plain allows no pseudocount")
+	if f.floor.value != nil {
+		spec.MinProbability = *f.floor.value
+	}
+	if err := f.checkFlags(); err != nil {
+		return want, wrongCall(err.Error())
 	}
 	if err := checkNotInput(f.output, path); err != nil {
 		return want, err
@@ -146,38 +188,52 @@ func (f *fitter) loadInit() (table.Shape, error) {
 	return f.emission.shape(m)
 }
 
-// readData reads the table, and completes the spec with what only the data can say.
-func (f *fitter) readData(r *table.Reader) (d *dataset, err error) {
-	rows, err := r.ReadAll()
+// setUp makes data of some rows, and completes the spec with what only they can say.
+func (f *fitter) setUp(r *table.Reader, rows *table.Rows) (d *dataset, err error) {
+	if err := f.nameStates(r, rows); err != nil {
+		return nil, err
+	}
+	if f.spec.Constraints, err = f.chain.constraints(f.stateNames(), f.states.least); err != nil {
+		return nil, err
+	}
+	if f.spec.Init == nil || f.in.options.Columns != nil { // otherwise the model keeps its own
+		f.spec.Columns = r.Columns()
+	}
+	if f.spec.Init == nil {
+		d, f.spec.Emission, err = f.emission.setUp(r, rows, f.states)
+	} else {
+		d, err = newDataset(r, rows)
+	}
+	if err == nil {
+		f.spec.States, f.spec.Labels = f.states.least, table.Gather(d.groups, rows.Label)
+	}
+	return d, err
+}
+
+// search fits each number of states, and picks one.
+func (f *fitter) search(ctx context.Context, r *table.Reader, rows *table.Rows) (s *summary, err error) {
+	d, err := f.setUp(r, rows)
 	if err != nil {
 		return nil, err
 	}
-	f.spec.Columns = r.Columns()
-	if f.spec.Init == nil {
-		d, f.spec.Emission, err = f.emission.setUp(r, rows, f.states)
-		return d, err
-	}
-	if f.in.options.Columns == nil {
-		f.spec.Columns = nil // the model keeps its own
-	}
-	return newDataset(r, rows)
-}
-
-// search fits each number of states. If it is interrupted it returns the fits so far.
-func (f *fitter) search(ctx context.Context, d *dataset) (fits []*hmm.Result, err error) {
-	for spec := f.spec; spec.States < f.states.most && err == nil; {
-		spec.States = max(spec.States+1, f.states.least)
-		var done func()
+	report, done := showProgress()
+	defer done()
+	spec := f.spec
+	spec.Progress = report
+	if f.states.least == f.states.most {
 		var fit *hmm.Result
-		spec.Progress, done = showProgress(counted(spec.States, "state"))
-		fit, err = hmm.Fit(ctx, d.Data, spec)
-		done()
-		if fit != nil {
-			fits = append(fits, fit)
+		if fit, err = hmm.Fit(ctx, d.Data, spec); fit != nil {
+			s = summarize(fit, d.Rows(), d.Sequences())
+		}
+	} else {
+		var choice *hmm.Choice
+		if choice, err = hmm.Choose(ctx, d.Data, spec, f.states.most, f.criterion); choice != nil {
+			s = summarize(choice.Best, d.Rows(), d.Sequences())
+			s.addCandidates(choice.Candidates, f.criterion)
 		}
 	}
 	if _, placed := errors.AsType[*hmm.DataError](err); err != nil && !placed {
-		return fits, d.reader.ErrorAt(0, -1, err)
+		return s, r.ErrorAt(0, -1, err)
 	}
-	return fits, d.locate(err)
+	return s, d.locate(err)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ type input struct {
 	cmd     *cobra.Command
 	options table.Options // a command may bind --label to it, or set Live
 	lengths string
+	until   context.Context // if set, its end is the end of a pipe
 }
 
 // addInput gives a command the flags for reading a table.
@@ -65,16 +67,30 @@ func (in *input) read(path string, want table.Shape, use func(*table.Reader) err
 		}
 	}
 	return withFile(path, func(file *os.File, name string) error {
+		var source io.Reader = file
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			o.Live = false // all its rows are there already
+		} else if in.until != nil {
+			source = interruptible(in.until, file)
 		}
-		r, err := table.NewReader(file, name, o)
+		r, err := table.NewReader(source, name, o)
 		if err != nil {
 			return err
 		}
 		defer r.Close()
 		return use(r)
 	})
+}
+
+// interruptible reads a pipe, which nothing can wake, until ctx ends.
+func interruptible(ctx context.Context, pipe io.Reader) io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, pipe)
+		w.CloseWithError(err)
+	}()
+	return r
 }
 
 // withFile opens a path, or standard input for "-", and gives it with its name for messages.

@@ -14,7 +14,7 @@ import (
 
 // showProgress draws a bar of the starts that training has begun, until done is called.
 // Away from a terminal, report is nil.
-func showProgress(title string) (report func(hmm.Progress), done func()) {
+func showProgress() (report func(hmm.Progress), done func()) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil, func() {}
 	}
@@ -24,14 +24,17 @@ func showProgress(title string) (report func(hmm.Progress), done func()) {
 		if p == nil {
 			return " starting"
 		}
-		return fmt.Sprintf(" start %d of %d, iteration %d, loglik %.2f", p.Start+1, p.Starts, p.Iteration, p.LogLik)
+		return fmt.Sprintf(" %s, start %d of %d, iteration %d, loglik %.2f", counted(p.States, "state"), p.Start+1, p.Starts, p.Iteration, p.LogLik)
 	})
 	display := mpb.New(mpb.WithOutput(os.Stderr))
-	bar := display.AddBar(0, mpb.BarWidth(20), mpb.PrependDecorators(decor.Name(title+" ")), mpb.AppendDecorators(status))
+	bar := display.AddBar(0, mpb.BarWidth(20), mpb.AppendDecorators(status))
 	begun := 0
 	report = func(p hmm.Progress) {
+		if before := latest.Swap(&p); before != nil && before.States != p.States {
+			begun = 0
+		}
 		// Starts race each other, so they report in no order.
-		if latest.Store(&p); p.Start >= begun {
+		if p.Start >= begun {
 			begun = p.Start + 1
 			bar.SetTotal(int64(p.Starts+1), false) // the last share is for finishing the best
 			bar.SetCurrent(int64(begun))

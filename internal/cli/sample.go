@@ -40,6 +40,9 @@ The same --seed gives the same rows. The other commands read the output as it is
 		if m.Input().Covariates > 0 {
 			warn("the model does not say how its covariates are distributed, so they are all 0")
 		}
+		if m.End() != nil {
+			warn("sequences stop after --steps, whether or not the model lets them end there")
+		}
 		return out.write(func(w *table.Writer) error { return sample(w, m, seed(cmd), int(steps), int(sequences)) })
 	})
 	return cmd

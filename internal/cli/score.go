@@ -21,7 +21,8 @@ func scoreCommand() *cobra.Command {
 		Short: "Give the log-likelihood of each sequence",
 		Long: `Print steps and loglik, the length and the natural log-likelihood of each sequence.
 
-A sequence that the model cannot produce scores -Inf. Memory does not grow with the length.`,
+A sequence that the model cannot produce scores -Inf. Memory does not grow with the length,
+unless the model has end states.`,
 		Example: `  hmm score nile.json examples/nile.csv
   hmm score model.json visits.csv.gz --sequence user --json`,
 	}
@@ -30,18 +31,18 @@ A sequence that the model cannot produce scores -Inf. Memory does not grow with 
 }
 
 func score(j job) error {
-	s := scoring{job: j}
-	if err := eachBlock(j.reader, s.add); err != nil {
+	scoreAll := scoreStreaming
+	if j.model.End() != nil { // a filter cannot know where a sequence ends
+		scoreAll = scoreWhole
+	}
+	lengths, logLiks, err := scoreAll(j)
+	if err != nil {
 		return err
 	}
-	sequences, results := make([]int32, len(s.tracks)), make([]float64, 0, 2*len(s.tracks))
+	sequences, results := make([]int32, len(lengths)), make([]float64, 0, 2*len(lengths))
 	impossible := 0
-	for i, t := range s.tracks {
-		steps, logLik := t.parked.rows(), t.logLik
-		if t.filter != nil {
-			steps, logLik = t.filter.Steps(), t.filter.LogLik()
-		}
-		sequences[i], results = int32(i), append(results, float64(steps), logLik)
+	for i, logLik := range logLiks {
+		sequences[i], results = int32(i), append(results, float64(lengths[i]), logLik)
 		if math.IsInf(logLik, -1) {
 			impossible++
 		}
@@ -50,6 +51,27 @@ func score(j job) error {
 		warn(j.reader.ErrorAt(0, -1, fmt.Errorf(`the model cannot produce %d of %d sequences; "hmm decode" names the line`, impossible, len(sequences))).Error())
 	}
 	return j.writer.Write(len(sequences), append(j.reader.CarriedSequence(sequences), table.Floats(results, "steps", "loglik")...)...)
+}
+
+func scoreWhole(j job) (lengths []int, logLiks []float64, err error) {
+	d, err := readDataset(j.reader)
+	if err != nil {
+		return nil, nil, err
+	}
+	logLiks, err = j.model.Scores(d.Data, hmm.Workers(j.workers))
+	return d.groups.Lengths, logLiks, d.locate(err)
+}
+
+func scoreStreaming(j job) (lengths []int, logLiks []float64, err error) {
+	s := scoring{job: j}
+	err = eachBlock(j.reader, s.add)
+	lengths, logLiks = make([]int, len(s.tracks)), make([]float64, len(s.tracks))
+	for i, t := range s.tracks {
+		if lengths[i], logLiks[i] = t.parked.rows(), t.logLik; t.filter != nil {
+			lengths[i], logLiks[i] = t.filter.Steps(), t.filter.LogLik()
+		}
+	}
+	return lengths, logLiks, err
 }
 
 type scoring struct {

@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/gohmm/hmm"
@@ -32,33 +31,37 @@ type figures struct {
 	Stopped    string  `json:"stopped"`
 	AIC        float64 `json:"aic"`
 	BIC        float64 `json:"bic"`
+	// HeldOut is there if it was asked for, and was worked out before any interruption.
+	HeldOut   *float64 `json:"held_out,omitempty"`
+	Collapsed bool     `json:"collapsed,omitempty"`
 }
 
 func figuresOf(fit *hmm.Result) figures {
-	return figures{fit.Model.States(), fit.LogLik, fit.Iterations, fit.Stopped.String(), fit.AIC, fit.BIC}
+	return figures{
+		States: fit.Model.States(), LogLik: fit.LogLik, Iterations: fit.Iterations, Stopped: fit.Stopped.String(),
+		AIC: fit.AIC, BIC: fit.BIC, Collapsed: len(fit.Spikes) > 0,
+	}
 }
 
-// summarize picks the fit with the lowest BIC.
-func summarize(fits []*hmm.Result, d *dataset) summary {
-	best := slices.MinFunc(fits, func(a, b *hmm.Result) int { return cmp.Compare(a.BIC, b.BIC) })
-	s := summary{
+func summarize(best *hmm.Result, steps, sequences int) *summary {
+	return &summary{
 		best: best, figures: figuresOf(best), Emit: best.Model.Emission().Type(), Columns: best.Model.Columns(),
-		Steps: d.rows.Len, Sequences: len(d.groups.Lengths), Warnings: append([]string{}, best.Warnings...),
+		Steps: steps, Sequences: sequences, Warnings: append([]string{}, best.Warnings...),
 	}
-	if len(fits) == 1 {
-		return s
+}
+
+func (s *summary) addCandidates(candidates []hmm.Candidate, by hmm.Criterion) {
+	for _, candidate := range candidates {
+		row := figuresOf(candidate.Result)
+		if by == hmm.HeldOut && !math.IsInf(candidate.HeldOut, 0) {
+			row.HeldOut = &candidate.HeldOut
+		}
+		s.Candidates = append(s.Candidates, row)
 	}
-	for _, fit := range fits {
-		s.Candidates = append(s.Candidates, figuresOf(fit))
-	}
-	if best == fits[len(fits)-1] {
-		s.Warnings = append(s.Warnings, "the largest number of states was the best; try a range that goes higher")
-	}
-	return s
 }
 
 // print gives way to a model on standard output, if asked.
-func (s summary) print(asJSON, toStderr bool) error {
+func (s *summary) print(asJSON, toStderr bool) error {
 	for _, warning := range s.Warnings {
 		warn("warning: " + warning)
 	}
@@ -73,20 +76,33 @@ func (s summary) print(asJSON, toStderr bool) error {
 	return err
 }
 
-func (s summary) text() (text string) {
-	fixed := func(x float64) string { return strconv.FormatFloat(x, 'f', 3, 64) }
-	if s.Candidates != nil {
-		rows := [][]string{{"states", "loglik", "AIC", "BIC"}}
-		for _, c := range s.Candidates {
-			row := []string{strconv.Itoa(c.States), fixed(c.LogLik), fixed(c.AIC), fixed(c.BIC)}
-			if c.States == s.States {
-				row[3] += "  chosen"
-			}
-			rows = append(rows, row)
+func threePlaces(x float64) string { return strconv.FormatFloat(x, 'f', 3, 64) }
+
+func (s *summary) candidateTable() string {
+	rows := [][]string{{"states", "loglik", "AIC", "BIC"}}
+	if s.Candidates[0].HeldOut != nil {
+		rows[0] = append(rows[0], "held out")
+	}
+	for _, c := range s.Candidates {
+		row := []string{strconv.Itoa(c.States), threePlaces(c.LogLik), threePlaces(c.AIC), threePlaces(c.BIC)}
+		if c.HeldOut != nil {
+			row = append(row, threePlaces(*c.HeldOut))
 		}
-		text = aligned(rows) + "\n"
+		if c.States == s.States {
+			row[len(row)-1] += "  chosen"
+		} else if c.Collapsed {
+			row[len(row)-1] += "  has a collapsed state"
+		}
+		rows = append(rows, row)
+	}
+	return aligned(rows)
+}
+
+func (s *summary) text() (text string) {
+	if s.Candidates != nil {
+		text = s.candidateTable() + "\n"
 	}
 	return text + fmt.Sprintf("%s, fitted to %s in %s\nlog-likelihood %s, AIC %s, BIC %s\nstopped after %s: %s\n\n%s",
-		headline(s.best.Model), counted(s.Steps, "step"), counted(s.Sequences, "sequence"), fixed(s.LogLik), fixed(s.AIC), fixed(s.BIC),
+		headline(s.best.Model), counted(s.Steps, "step"), counted(s.Sequences, "sequence"), threePlaces(s.LogLik), threePlaces(s.AIC), threePlaces(s.BIC),
 		counted(s.Iterations, "iteration"), s.Stopped, describeStates(s.best.Model))
 }
