@@ -91,8 +91,11 @@ func ReadLocations(r io.Reader, name string) (locations []Location, err error) {
 // locationCells returns a row's contig, left, right and strand, or nil for another kind of feature.
 func locationCells(row string) (cells []string, id string) {
 	cells = strings.Split(row, "\t")
+	if len(cells) == 1 {
+		cells = strings.Fields(row)
+	}
 	if len(cells) < 8 || cells[3] == "+" || cells[3] == "-" {
-		return strings.Fields(row), ""
+		return cells, ""
 	}
 	if cells[2] != "CDS" {
 		return nil, ""
@@ -113,7 +116,7 @@ func parseLocation(cells []string) (Location, error) {
 		return Location{}, errors.New("this is FASTA, not a list of genes; \"hmm gene find\" makes one")
 	}
 	if len(cells) < 4 {
-		return Location{}, errors.New("a row must be GFF3, or have contig, left, right and strand")
+		return Location{}, errors.New("a row must be GFF3, or have contig, left, right and strand, split by tabs or spaces")
 	}
 	left, leftErr := strconv.Atoi(cells[1])
 	right, rightErr := strconv.Atoi(cells[2])

@@ -3,8 +3,8 @@ package gene
 import (
 	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // A Location is where a gene lies. Positions count from 1 on the forward strand, and include both
@@ -89,30 +89,14 @@ func (m *Model) parse(stretches []*stretch, workers int) []*parse {
 		bounds = append(bounds, len(blocks))
 	}
 	found := make([][]candidate, len(blocks))
-	inParallel(len(blocks), workers, func(i int) {
+	parallel.For(len(blocks), workers, func(_, i int) {
 		b := blocks[i]
 		found[i] = m.candidates(b.stretch, b.strand, b.from, b.to)
 	})
 	parses := make([]*parse, len(stretches))
-	inParallel(len(stretches), workers, func(i int) {
+	parallel.For(len(stretches), workers, func(_, i int) {
 		parses[i] = &parse{stretch: stretches[i], candidates: slices.Concat(found[bounds[i]:bounds[i+1]]...)}
 		parses[i].weigh(&m.spacing)
 	})
 	return parses
-}
-
-// inParallel does jobs 0 to n-1.
-func inParallel(n, workers int, do func(job int)) {
-	var next atomic.Int64
-	work := func() {
-		for job := int(next.Add(1)) - 1; job < n; job = int(next.Add(1)) - 1 {
-			do(job)
-		}
-	}
-	var group sync.WaitGroup
-	for range min(workers, n) - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
 }

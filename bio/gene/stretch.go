@@ -1,6 +1,10 @@
 package gene
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gohmm/hmm/internal/parallel"
+)
 
 const (
 	minGene    = 90 // bases, with the stop codon
@@ -41,9 +45,9 @@ func bitsOf(letter byte) uint8 { return baseCodes[letter] - 1 }
 // prepare turns contigs into stretches, with their reading frames.
 func prepare(contigs []Contig, code Code, workers int) []*stretch {
 	parts := make([][]*stretch, len(contigs))
-	inParallel(len(contigs), workers, func(i int) { parts[i] = splitContig(i, contigs[i].Bases) })
+	parallel.For(len(contigs), workers, func(_, i int) { parts[i] = splitContig(i, contigs[i].Bases) })
 	all := slices.Concat(parts...)
-	inParallel(2*len(all), workers, func(i int) { all[i/2].strands[i%2].findORFs(all[i/2].length, code) })
+	parallel.For(2*len(all), workers, func(_, i int) { all[i/2].strands[i%2].findORFs(all[i/2].length, code) })
 	return all
 }
 

@@ -3,6 +3,8 @@ package gene
 import (
 	"cmp"
 	"slices"
+
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 const (
@@ -132,7 +134,7 @@ func chooseCode(contigs []Contig, workers int) Code {
 	const rarity = 20 // nats that the rarer code must win by
 	sample, codes := longest(contigs, sampleSize), [...]Code{Bacterial, Mycoplasma}
 	var logOdds [len(codes)]float64
-	inParallel(len(codes), workers, func(i int) {
+	parallel.For(len(codes), workers, func(_, i int) {
 		stretches := prepare(sample, codes[i], 1)
 		for _, p := range train(stretches, codes[i], briefRounds, 1).parse(stretches, 1) {
 			logOdds[i] += p.logOdds
