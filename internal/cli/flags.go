@@ -28,11 +28,12 @@ func arguments(names ...string) cobra.PositionalArgs {
 	}
 }
 
+const mostWorkers = 1024
+
 // workers is the value of --workers.
 func workers(cmd *cobra.Command) int {
-	const most = 1024
 	if n := *cmd.Flag("workers").Value.(*positive); n > 0 {
-		return min(int(n), most)
+		return min(int(n), mostWorkers)
 	}
 	return runtime.GOMAXPROCS(0)
 }

@@ -1,12 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -79,24 +78,7 @@ contigs, give --model from "hmm gene train" on a relative. No gene crosses a run
 }
 
 func (f geneFiles) check(inputs ...string) error {
-	var taken []string
-	for i, path := range []string{f.gff, f.proteins, f.nucleotides} {
-		if i > 0 && path == "" {
-			continue
-		}
-		if err := checkNotInput(path, inputs...); err != nil {
-			return err
-		}
-		if isStdout(path) {
-			path = "standard output"
-		}
-		full, _ := filepath.Abs(path) // if there is no working folder, writing will say so
-		if slices.Contains(taken, full) {
-			return wrongCall(fmt.Sprintf("two results would go to %s; give each its own file", path))
-		}
-		taken = append(taken, full)
-	}
-	return nil
+	return checkOutputs([]string{cmp.Or(f.gff, "-"), f.proteins, f.nucleotides}, inputs...)
 }
 
 func (f geneFiles) write(contigs []gene.Contig, genes []gene.Gene) error {

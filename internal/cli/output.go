@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -92,26 +91,7 @@ func writeFile(path string, fill func(io.Writer) error) error {
 	if isStdout(path) {
 		return fill(os.Stdout)
 	}
-	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, interrupts...)
-	defer signal.Stop(interrupted)
-	file, err := table.Create(path)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	// fill may be waiting on a pipe, where nothing can wake it. It ends with the program.
-	done := make(chan error, 1)
-	go func() { done <- fill(file) }()
-	select {
-	case <-interrupted:
-		return fmt.Errorf("interrupted; %s was not written", path)
-	case err := <-done:
-		if err != nil {
-			return err
-		}
-		return file.Commit()
-	}
+	return writeFiles([]string{path}, func(to []io.Writer) error { return fill(to[0]) })
 }
 
 // checkNotInput keeps a slip from replacing the data or the model with results.

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/gohmm/hmm/table"
+)
+
+// checkOutputs keeps the results of a command off its inputs and off each other. It passes over empty paths.
+func checkOutputs(paths []string, inputs ...string) error {
+	var taken []string
+	for _, path := range paths {
+		if path == "" || path == os.DevNull {
+			continue
+		}
+		if err := checkNotInput(path, inputs...); err != nil {
+			return err
+		}
+		if isStdout(path) {
+			path = "standard output"
+		}
+		full, _ := filepath.Abs(path) // if there is no working folder, writing will say so
+		if slices.Contains(taken, full) {
+			return wrongCall(fmt.Sprintf("two results would go to %s; give each its own file", path))
+		}
+		taken = append(taken, full)
+	}
+	return nil
+}
+
+// writeFiles replaces files with what fill writes. An error or Ctrl-C leaves them all as they were.
+// An empty path gets a nil writer.
+func writeFiles(paths []string, fill func([]io.Writer) error) error {
+	names := slices.DeleteFunc(slices.Clone(paths), isStdout)
+	interrupted := make(chan os.Signal, 1)
+	if len(names) > 0 {
+		signal.Notify(interrupted, interrupts...)
+		defer signal.Stop(interrupted)
+	}
+	var files []*table.File
+	writers := make([]io.Writer, len(paths))
+	for i, path := range paths {
+		switch {
+		case path == "":
+		case isStdout(path) && len(names) > 0:
+			writers[i] = dispensable{os.Stdout}
+		case isStdout(path):
+			writers[i] = os.Stdout
+		default:
+			file, err := table.Create(path)
+			if err != nil {
+				return err
+			}
+			defer file.Discard()
+			files, writers[i] = append(files, file), file
+		}
+	}
+	// fill may be waiting on a pipe, where nothing can wake it. It ends with the program.
+	done := make(chan error, 1)
+	go func() { done <- fill(writers) }()
+	select {
+	case <-interrupted:
+		return fmt.Errorf("interrupted; %s was not written", strings.Join(names, " or "))
+	case err := <-done:
+		for i := 0; i < len(files) && err == nil; i++ {
+			err = files[i].Commit()
+		}
+		return err
+	}
+}
+
+// dispensable lets the files of a command be finished after the reader of its standard output has left.
+type dispensable struct{ io.Writer }
+
+func (d dispensable) Write(p []byte) (int, error) {
+	n, err := d.Writer.Write(p)
+	if errors.Is(err, syscall.EPIPE) {
+		return len(p), nil
+	}
+	return n, err
+}
