@@ -1,6 +1,9 @@
 package profile
 
-import "strings"
+import (
+	"bytes"
+	"sync"
+)
 
 // Alphabet is the kind of sequence that a profile describes.
 //
@@ -15,14 +18,14 @@ const (
 	RNA
 )
 
-// NoCode is what [Alphabet.Codes] holds for a character that is not a residue.
-const NoCode = 0xff
+// noCode is what a table of codes holds for a character that is not a residue.
+const noCode = 0xff
 
 // String is the alphabet's name in a profile file.
 func (a Alphabet) String() string { return [...]string{"amino", "DNA", "RNA"}[a] }
 
-// Letters has the letter of each code.
-func (a Alphabet) Letters() string {
+// letters has the letter of each code.
+func (a Alphabet) letters() string {
 	return [...]string{"ACDEFGHIKLMNPQRSTVWYBJZOUX*", "ACGTRYMKSWHBVDN*", "ACGURYMKSWHBVDN*"}[a]
 }
 
@@ -34,44 +37,45 @@ func (a Alphabet) Size() int {
 	return 4
 }
 
-// Codes maps each character, in either case, to its code or to [NoCode].
-func (a Alphabet) Codes() *[256]byte {
-	var codes [256]byte
-	for c := range codes {
-		codes[c] = NoCode
-	}
-	set := func(letter, code byte) {
-		codes[letter] = code
-		if 'A' <= letter && letter <= 'Z' {
-			codes[letter+'a'-'A'] = code
+// codes maps each character, in either case, to its code or to noCode.
+func (a Alphabet) codes() *[256]byte { return codeTables()[a] }
+
+var codeTables = sync.OnceValue(func() (tables [RNA + 1]*[256]byte) {
+	for a := range RNA + 1 {
+		codes := (*[256]byte)(bytes.Repeat([]byte{noCode}, 256))
+		set := func(letter, code byte) { codes[letter], codes[lower(letter)] = code, code }
+		for code, letter := range []byte(a.letters()) {
+			set(letter, byte(code))
 		}
+		if a != Protein {
+			set('T', 3)
+			set('U', 3)
+			set('I', codes['A'])
+			set('X', codes['N'])
+		}
+		tables[a] = codes
 	}
-	for code, letter := range []byte(a.Letters()) {
-		set(letter, byte(code))
+	return tables
+})
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
 	}
-	if a != Protein {
-		set('T', 3)
-		set('U', 3)
-		set('I', codes['A'])
-		set('X', codes['N'])
-	}
-	return &codes
+	return c
 }
 
-// Meanings lists the canonical residues that a code may stand for. There is none for '*'.
-func (a Alphabet) Meanings(code byte) []byte {
-	if int(code) < a.Size() {
-		return []byte{code}
-	}
-	letters := Protein.Letters()
-	ambiguous := []string{"ND", "IL", "QE", "K", "C", letters[:20], ""}
+// meanings lists, for each code, the canonical residues that it may stand for. There is none for '*'.
+func (a Alphabet) meanings() [][]byte {
+	lists := "A C D E F G H I K L M N P Q R S T V W Y ND IL QE K C ACDEFGHIKLMNPQRSTVWY "
 	if a != Protein {
-		letters = DNA.Letters()
-		ambiguous = []string{"AG", "CT", "AC", "GT", "CG", "AT", "ACT", "CGT", "ACG", "AGT", "ACGT", ""}
+		lists = "A C G T AG CT AC GT CG AT ACT CGT ACG AGT ACGT "
 	}
-	meanings := []byte(ambiguous[int(code)-a.Size()])
-	for i, letter := range meanings {
-		meanings[i] = byte(strings.IndexByte(letters, letter))
+	meanings, codes := bytes.Split([]byte(lists), []byte(" ")), a.codes()
+	for _, letters := range meanings {
+		for i, letter := range letters {
+			letters[i] = codes[letter]
+		}
 	}
 	return meanings
 }

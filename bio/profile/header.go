@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,7 +21,6 @@ type header struct {
 func (h *header) set(tag, value string) (err error) {
 	texts := map[string]*string{"NAME": &h.Name, "ACC": &h.Accession, "DESC": &h.Description, "DATE": &h.Date}
 	counts := map[string]*int{"LENG": &h.length, "MAXL": &h.MaxLength, "NSEQ": &h.Sequences}
-	cutoffs := map[string]**Cutoff{"GA": &h.Gathering, "TC": &h.Trusted, "NC": &h.Noise}
 	switch tag {
 	case "NAME", "ACC":
 		*texts[tag], _, _ = strings.Cut(value, " ")
@@ -32,7 +32,7 @@ func (h *header) set(tag, value string) (err error) {
 		}
 	case "GA", "TC", "NC":
 		c := new(Cutoff)
-		*cutoffs[tag] = c
+		*h.cutoff(CutoffKind(slices.Index(cutoffTags[:], tag))) = c
 		c.Sequence, c.Domain, err = pair(strings.Fields(strings.ReplaceAll(value, ";", " ")))
 	case "RF", "MM", "CONS", "CS":
 		h.annotated[tag] = strings.EqualFold(value, "yes")

@@ -61,9 +61,9 @@ type Profile struct {
 // Len is the number of match states.
 func (p *Profile) Len() int { return len(p.Nodes) - 1 }
 
-// Occupancy gives, for each node from 1, the chance that a path through the whole model
+// occupancy gives, for each node from 1, the chance that a path through the whole model
 // uses its match state.
-func (p *Profile) Occupancy() []float64 {
+func (p *Profile) occupancy() []float64 {
 	used := make([]float64, len(p.Nodes))
 	used[0] = 1
 	for k, node := range p.Nodes[:p.Len()] {

@@ -1,64 +1,50 @@
 package profile
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gohmm/hmm/bio/internal/seqio"
 )
 
 // MaxLen is the greatest number of match states in a profile.
 const MaxLen = 100_000
 
-// Reader reads the profiles of a HMMER3 text file, one at a time.
-type Reader struct {
+// reader reads the profiles of a HMMER3 text file, one at a time.
+type reader struct {
 	name   string
-	lines  *bufio.Scanner
-	line   int
-	count  int
+	lines  *seqio.Lines
+	line   []byte
 	fields [][]byte
+	count  int
+	failed error // in reading, as against parsing
 }
 
-// NewReader reads from r. The name is for messages.
-func NewReader(r io.Reader, name string) *Reader {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, 1<<16), 1<<20)
-	return &Reader{name: name, lines: lines}
+func newReader(r io.Reader, name string) *reader {
+	return &reader{name: name, lines: seqio.NewLines(r, name)}
 }
 
-// ReadAll returns the profiles that are left.
-func (r *Reader) ReadAll() ([]*Profile, error) {
-	var all []*Profile
-	for {
-		p, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return all, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, p)
-	}
-}
-
-// Read returns the next profile, or io.EOF after the last. A file without any is an error.
-func (r *Reader) Read() (*Profile, error) {
-	err := r.advance()
-	switch {
-	case errors.Is(err, errCutShort) && r.count > 0:
-		return nil, io.EOF
-	case errors.Is(err, errCutShort):
-		return nil, fmt.Errorf("%s: there is no profile in it", r.name)
-	}
+// next returns io.EOF after the last profile. A file without any is an error.
+func (r *reader) next() (*Profile, error) {
 	p := new(Profile)
-	if err == nil {
+	err := r.advance()
+	ended := err != nil
+	if !ended {
 		err = r.profile(p)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: line %d: %w", r.name, max(r.line, 1), err)
+	switch {
+	case r.failed != nil:
+		return nil, r.failed
+	case ended && r.count > 0:
+		return nil, io.EOF
+	case ended:
+		return nil, fmt.Errorf("%s: there is no profile in it", r.name)
+	case err != nil:
+		return nil, r.lines.Errorf("%w", err)
 	}
 	r.count++
 	return p, nil
@@ -67,11 +53,16 @@ func (r *Reader) Read() (*Profile, error) {
 var errCutShort = errors.New("the file ends in the middle of a profile")
 
 // advance splits the next line that is not blank into fields.
-func (r *Reader) advance() error {
-	for r.lines.Scan() {
-		r.line++
-		r.fields = r.fields[:0]
-		text := r.lines.Bytes()
+func (r *reader) advance() error {
+	for {
+		text, err := r.lines.Next()
+		if err != nil {
+			if !errors.Is(err, io.EOF) {
+				r.failed = err
+			}
+			return errCutShort
+		}
+		r.line, r.fields = text, r.fields[:0]
 		for i := 0; i < len(text); i++ {
 			start := i
 			for i < len(text) && text[i] > ' ' {
@@ -85,14 +76,10 @@ func (r *Reader) advance() error {
 			return nil
 		}
 	}
-	if err := r.lines.Err(); err != nil {
-		return err
-	}
-	return errCutShort
 }
 
-func (r *Reader) profile(p *Profile) error {
-	switch first := strings.TrimPrefix(string(r.fields[0]), "\ufeff"); {
+func (r *reader) profile(p *Profile) error {
+	switch first := string(r.fields[0]); {
 	case strings.HasPrefix(first, "HMMER2"):
 		return errors.New("this is a HMMER2 profile; convert it with hmmconvert")
 	case strings.HasPrefix(first, ">"):
@@ -112,7 +99,7 @@ func (r *Reader) profile(p *Profile) error {
 }
 
 // header reads up to the line that names the residues.
-func (r *Reader) header(h *header) error {
+func (r *reader) header(h *header) error {
 	for {
 		if err := r.advance(); err != nil {
 			return err
@@ -121,14 +108,14 @@ func (r *Reader) header(h *header) error {
 		if tag == "HMM" {
 			return h.check()
 		}
-		value := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(r.lines.Text()), tag))
+		value := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(string(r.line)), tag))
 		if err := h.set(tag, value); err != nil {
 			return fmt.Errorf("%s cannot be %q: %w", tag, value, err)
 		}
 	}
 }
 
-func (r *Reader) body(p *Profile, length int) error {
+func (r *reader) body(p *Profile, length int) error {
 	if err := errors.Join(r.advance(), r.advance()); err != nil { // the first names the transitions
 		return errCutShort
 	}
@@ -163,7 +150,7 @@ func (r *Reader) body(p *Profile, length int) error {
 	return nil
 }
 
-func (r *Reader) matchRow(node *Node, k, length int) error {
+func (r *reader) matchRow(node *Node, k, length int) error {
 	if n, err := strconv.Atoi(string(r.fields[0])); err != nil || n != k {
 		return fmt.Errorf("expected node %d of %d, found %q", k, length, r.fields[0])
 	}
@@ -183,7 +170,7 @@ func (r *Reader) matchRow(node *Node, k, length int) error {
 }
 
 // row reads negative logarithms from the given field on as probabilities, and moves to the next line.
-func (r *Reader) row(dst []float64, from int) error {
+func (r *reader) row(dst []float64, from int) error {
 	if len(r.fields) < from+len(dst) || from == 0 && len(r.fields) > len(dst) {
 		return fmt.Errorf("expected %d numbers, found %d", len(dst), len(r.fields)-from)
 	}

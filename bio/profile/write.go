@@ -14,7 +14,7 @@ func (p *Profile) WriteTo(w io.Writer) (int64, error) {
 	var b bytes.Buffer
 	p.writeHeader(&b)
 	b.WriteString("HMM     ")
-	for _, letter := range p.Alphabet.Letters()[:p.Alphabet.Size()] {
+	for _, letter := range p.Alphabet.letters()[:p.Alphabet.Size()] {
 		fmt.Fprintf(&b, "     %c   ", letter)
 	}
 	b.WriteString("\n            m->m     m->i     m->d     i->m     i->i     d->m     d->d\n")
@@ -61,9 +61,9 @@ func (p *Profile) writeHeader(b *bytes.Buffer) {
 	line(p.Sequences > 0, "NSEQ", "%d", p.Sequences)
 	line(p.EffectiveSequences > 0, "EFFN", "%f", p.EffectiveSequences)
 	line(p.Checksum != 0, "CKSUM", "%d", p.Checksum)
-	for i, c := range []*Cutoff{p.Gathering, p.Trusted, p.Noise} {
-		if c != nil {
-			line(true, []string{"GA", "TC", "NC"}[i], "%.2f %.2f", c.Sequence, c.Domain)
+	for kind := Gathering; kind <= Noise; kind++ {
+		if c := *p.cutoff(kind); c != nil {
+			line(true, cutoffTags[kind], "%.2f %.2f", c.Sequence, c.Domain)
 		}
 	}
 	if c := p.Calibration; c != nil {

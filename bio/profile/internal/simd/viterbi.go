@@ -1,0 +1,96 @@
+package simd
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	wordScale = 500 / math.Ln2 // scores are in 500ths of a bit
+	wordBase  = 12000          // a score of zero
+)
+
+// Viterbi scores the best alignment, in 16-bit integers.
+type Viterbi struct {
+	path *path
+	layout
+	chain[int16]
+	emissions []int16
+}
+
+// wordJob is the argument of the kernel viterbi.
+type wordJob struct {
+	stripes, lanes                   int
+	links, spansUp, emissions, cells []int16
+	residues                         []byte
+	begin, limit                     int16
+}
+
+// NewViterbi rounds a model to words. Its nodes count from 1.
+func NewViterbi(nodes []Node, scores Scores) *Viterbi { return newViterbi(active, nodes, scores) }
+
+func newViterbi(p *path, nodes []Node, scores Scores) *Viterbi {
+	l := newLayout(p, len(nodes)-1, 2)
+	nodes = slices.Clone(nodes)
+	for k := range nodes {
+		nodes[k].II = min(nodes[k].II, math.Exp(-1/wordScale)) // no insertion is free
+	}
+	return &Viterbi{p, l, newChain(l, nodes, weighing[int16]{
+		weigh:  func(p float64) float64 { return math.Round(wordScale * math.Log(p)) },
+		extend: func(a, b float64) float64 { return a + b },
+		store:  saturate,
+	}), stripeScores(l, scores, math.MinInt16, word)}
+}
+
+func saturate(x float64) int16 { return int16(min(max(x, math.MinInt16), math.MaxInt16)) }
+func word(nats float64) int16  { return saturate(math.Round(wordScale * nats)) }
+
+// Score returns the log odds in nats, or +Inf if they overflow.
+// It may stop as soon as the score is enough.
+func (v *Viterbi) Score(t Target, enough float64, s *Scratch) float64 {
+	j := &s.words
+	j.stripes, j.lanes, j.links, j.spansUp, j.emissions = v.stripes, v.lanes, v.links, v.spansUp, v.emissions
+	j.cells = aligned(j.cells, states*v.padded())
+	fill(j.cells, math.MinInt16)
+	const exit = -500
+	move, best, score := int(word(t.logMove)), math.MinInt16, math.Inf(-1)
+	for rest := t.Codes; len(rest) > 0 && score < enough; {
+		// The begin state changes only when a match has paid for itself, and the kernel stops there.
+		start := max(wordBase, best+exit)
+		j.begin, j.limit = int16(start+move), int16(start-exit)
+		j.residues = rest[:min(len(rest), v.rowsPerCall())]
+		done, top := v.path.viterbi(j)
+		rest, best = rest[done:], max(best, int(int16(top)))
+		if best == math.MaxInt16 {
+			return math.Inf(1)
+		}
+		score = float64(best+exit+move-wordBase)/wordScale - flankCost
+	}
+	return score
+}
+
+// viterbiGo advances the row of cells until a match cell passes the limit.
+// It returns the number of residues taken, and the highest match cell in its low half.
+func viterbiGo(j *wordJob) (int, int32) {
+	const nothing = math.MinInt16
+	n, top := j.lanes, int32(nothing)
+	for row, code := range j.residues {
+		emissions := j.emissions[int(code)*j.stripes*n:]
+		arriving, d := int32(nothing), int32(nothing)
+		for lane := range n {
+			for q := range j.stripes {
+				c, t := j.cells[q*states*n+lane:], j.links[q*links*n+lane:]
+				oldM, oldI, oldD := int32(c[match*n]), int32(c[insert*n]), int32(c[deletion*n])
+				m := max(arriving, int32(j.begin)+int32(t[entry*n]), nothing) + int32(emissions[q*n+lane])
+				m = min(max(m, nothing), math.MaxInt16)
+				arriving = max(oldM+int32(t[mm*n]), oldI+int32(t[im*n]), oldD+int32(t[dm*n]))
+				c[match*n], c[insert*n], c[deletion*n] = int16(m), int16(max(oldM, oldI+int32(t[ii*n]))), int16(d)
+				d, top = max(m+int32(t[md*n]), d+int32(t[dd*n]), nothing), max(top, m)
+			}
+		}
+		if top > int32(j.limit) {
+			return row + 1, top
+		}
+	}
+	return len(j.residues), top
+}

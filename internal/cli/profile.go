@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm/bio/profile"
+)
+
+func init() { register(profileCommand) }
+
+func profileCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "profile",
+		Short: "Search proteins or DNA with family profiles, as HMMER does",
+		Long: `Build profile HMMs from alignments, and search, scan and align sequences with them.
+The files, the order of arguments, the main flags and the tables are those of HMMER 3.`,
+		Example: `  hmm profile build family.hmm family.sto
+  hmm profile search --tblout hits.tbl family.hmm proteins.faa`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.PersistentFlags().Uint("cpu", 0, "use `N` cores, as --workers does; 0 means one (default: all)")
+	cmd.AddCommand(profileSearchCommand(), profileScanCommand(), profileBuildCommand(), profileAlignCommand())
+	return cmd
+}
+
+// cpus is the value of HMMER's --cpu, or else of --workers.
+func cpus(cmd *cobra.Command) int {
+	if n, _ := cmd.Flags().GetUint("cpu"); cmd.Flags().Changed("cpu") {
+		return int(min(max(n, 1), mostWorkers))
+	}
+	return workers(cmd)
+}
+
+// withProfiles opens the two files of a call PROFILES SEQUENCES.
+func withProfiles(args []string, use func(profile.Source[*profile.Profile], profile.Source[profile.Sequence]) error) error {
+	return withFile(args[0], func(profiles *os.File, profilesName string) error {
+		return withFile(args[1], func(sequences *os.File, name string) error {
+			return use(profile.ReadProfiles(profiles, profilesName), profile.ReadSequences(sequences, name))
+		})
+	})
+}
+
+func profileAlignCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "align PROFILE SEQUENCES",
+		Short: "Align sequences to a profile, like hmmalign",
+		Long: `Print a multiple alignment of the sequences of a FASTA file, made by aligning each to PROFILE.
+Matches are capitals and insertions small letters. PP lines give the confidence in each, in tenths.`,
+		Example: "  hmm profile align -o family.sto family.hmm members.faa",
+		Args:    arguments("PROFILE", "SEQUENCES"),
+	}
+	path := cmd.Flags().StringP("output", "o", "", "write to `FILE`")
+	trim := cmd.Flags().Bool("trim", false, "leave out the residues before and after the match")
+	stockholm, fasta := (*profile.Alignment).WriteStockholm, (*profile.Alignment).WriteFASTA
+	write := stockholm
+	addChoice(cmd, "outformat", "write `stockholm|afa` (default: stockholm)", map[string]func(*profile.Alignment, io.Writer) error{
+		"stockholm": stockholm, "Stockholm": stockholm, "pfam": stockholm, "Pfam": stockholm, "afa": fasta,
+	}, &write)
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		if err := checkNotInput(*path, args...); err != nil {
+			return err
+		}
+		return withProfiles(args, func(profiles profile.Source[*profile.Profile], sequences profile.Source[profile.Sequence]) error {
+			var only *profile.Profile
+			for p, err := range profiles.All() {
+				if err != nil {
+					return err
+				}
+				if only != nil {
+					return fmt.Errorf("%s: there are several profiles in it, and align takes one", args[0])
+				}
+				only = p
+			}
+			a, err := profile.Align(cmd.Context(), only, sequences, profile.AlignOptions{Trim: *trim, Workers: cpus(cmd)})
+			if err != nil {
+				return err
+			}
+			return writeFile(*path, func(w io.Writer) error { return write(a, w) })
+		})
+	})
+	return cmd
+}
+
+func profileBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build OUT.hmm ALIGNMENT",
+		Short: "Make a profile from an alignment, like hmmbuild",
+		Long: `Estimate and calibrate a profile for each alignment of a Stockholm or aligned FASTA file.
+As in hmmbuild, the file to write comes first. HMMER reads the result.`,
+		Example: "  hmm profile build family.hmm family.sto",
+		Args:    arguments("OUT.hmm", "ALIGNMENT"),
+	}
+	var o profile.BuildOptions
+	var fraction amount
+	flags := cmd.Flags()
+	flags.StringVarP(&o.Name, "name", "n", "", "call the profile `NAME` (default: the alignment's ID, or its file's name)")
+	summary := flags.StringP("output", "o", "", "write the summary to `FILE`")
+	flags.BoolVar(&o.Hand, "hand", false, "take the match columns from the #=GC RF line")
+	flags.Var(&fraction, "symfrac", "make a match state of each column that this `PART` of the sequences fill (default: 0.5)")
+	alphabets := map[string]profile.Alphabet{"amino": profile.Protein, "dna": profile.DNA, "rna": profile.RNA}
+	for name, a := range alphabets {
+		flags.Bool(name, false, fmt.Sprintf("the alphabet is %s (default: a guess)", a))
+	}
+	cmd.MarkFlagsMutuallyExclusive("amino", "dna", "rna")
+	cmd.MarkFlagsMutuallyExclusive("hand", "symfrac")
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		for name, a := range alphabets {
+			if given, _ := flags.GetBool(name); given {
+				o.Alphabet = &a
+			}
+		}
+		o.SymbolFraction, o.Seed = fraction.value, uint32(seed(cmd))
+		if isStdout(args[0]) && *summary == "" {
+			*summary = "/dev/stderr"
+		}
+		paths := []string{args[0], cmp.Or(*summary, "-")}
+		if err := checkOutputs(paths, args[1]); err != nil {
+			return err
+		}
+		return withFile(args[1], func(file *os.File, name string) error {
+			return writeFiles(paths, func(to []io.Writer) error {
+				return buildProfiles(profile.ReadAlignments(file, name), name, o, to[0], to[1])
+			})
+		})
+	})
+	return cmd
+}
+
+func buildProfiles(alignments profile.Source[*profile.Alignment], file string, o profile.BuildOptions, profiles, summary io.Writer) error {
+	const header = "# idx name                  nseq  alen  mlen eff_nseq re/pos description\n" +
+		"#---- -------------------- ----- ----- ----- -------- ------ -----------\n"
+	o.DefaultName, _, _ = strings.Cut(filepath.Base(file), ".")
+	count, heading := 0, header
+	for a, err := range alignments.All() {
+		if err != nil {
+			return err
+		}
+		if count++; count > 1 && o.Name != "" {
+			return wrongCall(fmt.Sprintf("-n names one profile, but %s has several alignments", file))
+		}
+		p, err := profile.Build(a, o)
+		if err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		_, errProfile := p.WriteTo(profiles)
+		_, errSummary := fmt.Fprintf(summary, "%s%-5d %-20s %5d %5d %5d %8.2f %6.3f %s\n", heading,
+			count, p.Name, p.Sequences, a.Width(), p.Len(), p.EffectiveSequences, p.Information(), p.Description)
+		if err := errors.Join(errProfile, errSummary); err != nil {
+			return err
+		}
+		heading, o.DefaultName = "", "" // later alignments must have names of their own
+	}
+	return nil
+}
