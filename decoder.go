@@ -33,7 +33,7 @@ func (m *Model) NewDecoder(s Search) (*Decoder, error) {
 	if !(s.Beam >= 0) || s.Delay < 0 {
 		return nil, errors.New("the beam and the delay cannot be negative")
 	}
-	d := &Decoder{beam: paths.NewBeam(paths.NewGraph(m.historyChain()), cmp.Or(s.Beam, math.Inf(1)), cmp.Or(s.Delay, DefaultDelay))}
+	d := &Decoder{beam: paths.NewBeam(paths.NewGraph(m.chain), cmp.Or(s.Beam, math.Inf(1)), cmp.Or(s.Delay, DefaultDelay))}
 	d.filter = m.scoringFilter(&d.scores)
 	return d, nil
 }

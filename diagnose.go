@@ -76,7 +76,7 @@ func (m *Model) portray(sample corpus) *portrait {
 	anywhere.start, anywhere.end = uniform(n), nil
 	anywhere.link()
 	posterior, err := anywhere.Posterior(sample.Data)
-	if err != nil || m.input.Memory > 0 {
+	if err != nil || m.remembers() {
 		return nil
 	}
 	var batch emit.Batch

@@ -27,7 +27,7 @@ func (t *trainer) expect(ctx context.Context, m *Model, c corpus, workers int) (
 	if err != nil {
 		return nil, 0, err
 	}
-	if c.supervised && m.input.Memory == 0 {
+	if c.supervised && !m.remembers() {
 		return m.countPath(ctx, c)
 	}
 	counts, scores, err := job.Count(ctx, m.size.Statistics)

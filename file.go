@@ -22,6 +22,8 @@ type modelFile struct {
 	Transitions [][]float64         `json:"transitions,omitempty"`
 	Edges       []Edge              `json:"edges,omitempty"`
 	End         []float64           `json:"end,omitempty"`
+	Durations   [][]float64         `json:"durations,omitempty"`
+	Drivers     *Drivers            `json:"drivers,omitempty"`
 	Columns     []string            `json:"columns,omitempty"`
 	Transform   transform.Transform `json:"transform,omitempty"`
 	Emission    json.RawMessage     `json:"emission"`
@@ -36,7 +38,7 @@ func (m *Model) Save(w io.Writer) error {
 	}
 	compact, err := jsonfile.Encode(modelFile{
 		Format: new(float64(format)), States: p.States, Start: p.Start, Transitions: p.Transitions, Edges: p.Edges, End: p.End,
-		Columns: p.Columns, Transform: p.Transform, Emission: emission,
+		Durations: p.Durations, Drivers: p.Drivers, Columns: p.Columns, Transform: p.Transform, Emission: emission,
 	})
 	if err != nil {
 		return err
@@ -62,7 +64,7 @@ func Load(r io.Reader) (*Model, error) {
 	}
 	return New(Params{
 		States: file.States, Start: file.Start, Transitions: file.Transitions, Edges: file.Edges, End: file.End,
-		Columns: file.Columns, Transform: file.Transform, Emission: emission.Family,
+		Durations: file.Durations, Drivers: file.Drivers, Columns: file.Columns, Transform: file.Transform, Emission: emission.Family,
 	})
 }
 

@@ -28,7 +28,7 @@ type Filter struct {
 
 // NewFilter returns a Filter at the start of a sequence.
 func (m *Model) NewFilter() *Filter {
-	f := &Filter{model: m, stream: trellis.NewStream(m.historyChain()), row: Data{columns: m.size.Columns}}
+	f := &Filter{model: m, stream: trellis.NewStream(m.chain), row: Data{columns: m.size.Columns}}
 	if f.row.values = make([]float64, m.size.Columns); m.input.Symbols > 0 {
 		f.row.symbols = make([]int32, 1)
 	}
@@ -170,7 +170,7 @@ func (f *Filter) step() ([]float64, error) {
 	if belief == nil {
 		return nil, f.errorAt(-1, ErrImpossible)
 	}
-	if f.record(&f.row, 1); f.model.input.Memory > 0 {
+	if f.record(&f.row, 1); f.model.remembers() {
 		f.folded = append(f.folded[:0], belief...)
 		return fold(f.folded, f.model.States()), nil
 	}

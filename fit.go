@@ -20,6 +20,9 @@ import (
 //
 // If ctx ends first, Fit returns ctx's error, with the best result so far if there is one.
 func Fit(ctx context.Context, d *Data, spec Spec) (*Result, error) {
+	if spec.Durations != 0 || spec.Drivers != 0 {
+		return fitInStages(ctx, d, spec)
+	}
 	t, err := newTrainer(ctx, d, spec)
 	if err != nil {
 		return nil, err

@@ -56,19 +56,19 @@ func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 		return nil, errors.New("the model rules out the observations so far")
 	}
 
-	o := outlook{odds: f.stream.Prediction(nil), row: make([]float64, m.size.Columns)}
-	o.emission, _ = m.emission.(emit.Cumulative)
+	o := outlook{emission: m.cumulative(), odds: f.stream.Prediction(nil), row: make([]float64, m.size.Columns)}
+	m.drive(o.odds, f.past)
 	var simulated *futures
 	if o.emission == nil || m.input.Lags+m.input.Covariates > 0 {
 		simulated = newFutures(m, o.odds, f.past, h.Seed)
 	}
-	predictions, edges := make([]Prediction, h.Steps), m.historyChain().Edges()
+	predictions, edges := make([]Prediction, h.Steps), m.chain.Edges()
 	for step := range predictions {
 		p := &predictions[step]
 		p.States = fold(slices.Clone(o.odds), m.States())
 		covariates := h.Covariates[step*m.input.Covariates:][:m.input.Covariates]
 		if simulated != nil {
-			p.Columns = simulated.next(covariates, edges, h.Level)
+			p.Columns = simulated.next(covariates, h.Level)
 		} else {
 			p.Columns = m.outcomes(&o, p.States, h.Level)
 		}
@@ -77,6 +77,8 @@ func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 			later[e.To] += o.odds[e.From] * e.Weight
 		}
 		o.odds = later
+		copy(o.row[len(o.row)-len(covariates):], covariates)
+		m.drive(o.odds, o.row)
 	}
 	return predictions, nil
 }

@@ -7,13 +7,13 @@ import (
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/cluster"
-	"github.com/gohmm/hmm/internal/trellis"
 )
 
 // futures is many simulated continuations of a sequence, which move on together.
 type futures struct {
 	model     *Model
 	rng       *rand.Rand
+	walker    *walker
 	histories []int
 	pasts     []float64 // futures × lags × columns
 }
@@ -22,20 +22,16 @@ type futures struct {
 const futureCount = 20_000
 
 func newFutures(m *Model, odds, past []float64, seed uint64) *futures {
-	f := &futures{model: m, rng: newRand(seed, 0), pasts: slices.Repeat(past, futureCount)}
+	f := &futures{model: m, walker: m.newWalker(), rng: newRand(seed, 0), pasts: slices.Repeat(past, futureCount)}
 	for range futureCount {
 		f.histories = append(f.histories, cluster.Draw(odds, f.rng))
 	}
 	return f
 }
 
-// next draws each future's observation, and moves it along one of the edges.
-func (f *futures) next(covariates []float64, edges []trellis.Edge, level float64) []Outcome {
+// next draws each future's observation, and moves it on.
+func (f *futures) next(covariates []float64, level float64) []Outcome {
 	m, width := f.model, len(f.pasts)/futureCount
-	targets, odds := make([][]int, m.histories()), make([][]float64, m.histories())
-	for _, e := range edges {
-		targets[e.From], odds[e.From] = append(targets[e.From], int(e.To)), append(odds[e.From], e.Weight)
-	}
 	row := append(make([]float64, m.size.Columns-len(covariates)), covariates...)
 	draws := emit.NewMatrix(len(row)-len(covariates), futureCount)
 	for i, history := range f.histories {
@@ -45,7 +41,7 @@ func (f *futures) next(covariates []float64, edges []trellis.Edge, level float64
 			draws.Row(c)[i] = row[c]
 		}
 		remember(past, row)
-		f.histories[i] = targets[history][cluster.Draw(odds[history], f.rng)]
+		f.histories[i] = f.walker.next(history, past, f.rng)
 	}
 
 	outcomes := make([]Outcome, draws.Rows)

@@ -2,24 +2,35 @@ package hmm
 
 import (
 	"errors"
+	"math/rand/v2"
 
+	"github.com/gohmm/hmm/internal/cluster"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
-// An emission with emit.Input.Memory depends on earlier states too. The trellis then runs over
-// histories of states, and its results are folded back. Without memory, a history is a state.
+// The trellis runs over histories, and its results are folded back. A history is a state and
+// whatever else the future depends on: earlier states, with emit.Input.Memory or drivers, or the
+// age of the stay, with durations. Its remainder by the number of states is always the state.
 
-var errMemory = errors.New("this is not available for a model whose observations depend on earlier states")
+var errHistories = errors.New("this is not available for a model with durations, drivers, or observations that depend on earlier states")
 
 func (m *Model) histories() int {
-	count := m.States()
-	for range m.input.Memory {
-		count *= m.States()
-	}
-	return count
+	return power(m.States(), 1+m.input.Memory) * max(m.longestDuration(), 1)
 }
 
-// firstHistory is that of a sequence that begins in a state: as if it had always been there.
+func power(base, exponent int) int {
+	product := 1
+	for range exponent {
+		product *= base
+	}
+	return product
+}
+
+// remembers tells whether a history is more than a state.
+func (m *Model) remembers() bool { return m.input.Memory > 0 || m.durations != nil }
+
+// firstHistory is that of a sequence that begins in a state: as if it had always been there,
+// though its stay has only begun.
 func (m *Model) firstHistory(state int) int {
 	history := state
 	for range m.input.Memory {
@@ -28,31 +39,63 @@ func (m *Model) firstHistory(state int) int {
 	return history
 }
 
-func (m *Model) nextHistory(history, state int) int {
-	if m.input.Memory == 0 {
-		return state
+// link derives the chain of histories from the parameters.
+func (m *Model) link() {
+	if m.drivers != nil {
+		m.expand() // their scores depend on the transitions
 	}
-	return (history*m.States() + state) % m.histories()
-}
-
-// historyChain is the chain for the trellis. Its edges are the model's moves, over and over.
-func (m *Model) historyChain() *trellis.Chain {
-	if m.input.Memory == 0 {
-		return m.chain
+	n, start, end := m.States(), m.start, m.end
+	if m.remembers() {
+		start, end = make([]float64, m.histories()), nil
+		for state, p := range m.start {
+			start[m.firstHistory(state)] = p
+		}
+		for range len(start) / n {
+			end = append(end, m.end...)
+		}
 	}
-	n, start := m.States(), make([]float64, m.histories())
-	for state, p := range m.start {
-		start[m.firstHistory(state)] = p
+	if m.durations != nil {
+		m.chain = trellis.NewChain(start, end, m.agedEdges())
+		return
 	}
-	var edges []trellis.Edge
-	var end []float64
+	edges := make([]trellis.Edge, 0, len(m.moves.targets)*len(start)/n)
 	for older := 0; older < len(start); older += n {
 		m.moves.each(func(from, to int, p float64) {
-			edges = append(edges, trellis.Edge{From: int32(older + from), To: int32(m.nextHistory(older+from, to)), Weight: p})
+			if m.input.Memory > 0 {
+				to += (older + from) * n % len(start)
+			}
+			edges = append(edges, trellis.Edge{From: int32(older + from), To: int32(to), Weight: p})
 		})
-		end = append(end, m.end...)
 	}
-	return trellis.NewChain(start, end, edges)
+	m.chain = trellis.NewChain(start, end, edges)
+}
+
+// walker draws moves between histories.
+type walker struct {
+	model   *Model
+	targets [][]int
+	odds    [][]float64
+	driven  []float64
+}
+
+func (m *Model) newWalker() *walker {
+	w := &walker{model: m, targets: make([][]int, m.histories()), odds: make([][]float64, m.histories())}
+	for _, e := range m.chain.Edges() {
+		w.targets[e.From], w.odds[e.From] = append(w.targets[e.From], int(e.To)), append(w.odds[e.From], e.Weight)
+	}
+	return w
+}
+
+// next needs past to begin with the row that is left.
+func (w *walker) next(history int, past []float64, rng *rand.Rand) int {
+	m, targets, odds := w.model, w.targets[history], w.odds[history]
+	if m.drivers != nil {
+		w.driven = m.drivenRow(w.driven[:0], history%m.States(), past)
+		if total(w.driven) > 0 { // given odds may all be 0
+			odds = mapped(targets, func(to int) float64 { return w.driven[to%m.States()] })
+		}
+	}
+	return targets[cluster.Draw(odds, rng)]
 }
 
 // foldRows sums a table of rows × histories to one of rows × states, in place.
@@ -77,16 +120,18 @@ func fold(values []float64, size int) []float64 {
 	return values[:size]
 }
 
-// foldCounts turns counts on the historyChain into those of the model's own moves.
+// foldCounts turns counts on the chain of histories into those of the model's own moves.
 func (m *Model) foldCounts(c *trellis.Counts) {
-	if m.input.Memory > 0 {
-		c.Start, c.Edges = fold(c.Start, m.States()), fold(c.Edges, len(m.moves.targets))
+	if c.Start = fold(c.Start, m.States()); m.durations != nil {
+		m.foldAges(c)
+	} else {
+		c.Edges = fold(c.Edges, len(m.moves.targets))
 	}
 }
 
 // foldPath turns histories into their present states.
 func (m *Model) foldPath(path []int32) []int32 {
-	for row := 0; m.input.Memory > 0 && row < len(path); row++ {
+	for row := 0; m.remembers() && row < len(path); row++ {
 		path[row] %= int32(m.States())
 	}
 	return path
@@ -94,8 +139,8 @@ func (m *Model) foldPath(path []int32) []int32 {
 
 // stateJob is job, for work that needs the trellis's states to be the model's.
 func (m *Model) stateJob(d *Data, options ...Option) (trellis.Job, error) {
-	if m.input.Memory > 0 {
-		return trellis.Job{}, errMemory
+	if m.remembers() {
+		return trellis.Job{}, errHistories
 	}
 	return m.job(d, options...)
 }

@@ -34,7 +34,7 @@ func (m *Model) job(d *Data, options ...Option) (trellis.Job, error) {
 	if err != nil {
 		return trellis.Job{}, err
 	}
-	return trellis.Job{Chain: m.historyChain(), Source: m.source(d, nil), Ends: d.ends, Workers: workers(options)}, nil
+	return trellis.Job{Chain: m.chain, Source: m.source(d, nil), Ends: d.ends, Workers: workers(options)}, nil
 }
 
 // locate turns the trellis's word that some sequence is impossible into the first place that is.

@@ -23,6 +23,13 @@ type Params struct {
 	Columns     []string            // optional names of the observed columns
 	Transform   transform.Transform // optional: what is done to data before the emission sees it
 	Emission    emit.Family
+
+	// Durations, if given, makes the model semi-Markov. A state's row has the probabilities that a stay
+	// lasts 1 step, 2 steps and so on; the last is that it lasts at least so long. From that step on,
+	// the state's row of transitions holds as it stands. Before, it only says where a stay leads.
+	// A sequence begins with a new stay, and may end within one. An empty row changes nothing.
+	Durations [][]float64
+	Drivers   *Drivers // optional: columns that change the transitions from step to step
 }
 
 // Model is a hidden Markov model. It is valid, it never changes, and goroutines may share it.
@@ -31,13 +38,17 @@ type Model struct {
 	start, end     []float64
 	moves          moves
 	transform      transform.Transform
-	emission       emit.Emission
+	durations      [][]float64
+	drivers        *Drivers
+	own            emit.Emission
+	ownInput       emit.Input
 
 	// Derived from the above.
-	size  emit.Size
-	input emit.Input // of the emission, after the transform
-	chain *trellis.Chain
-	table *trellis.Table // if the emission is a Tabular
+	emission emit.Emission // own, or else an expanded
+	size     emit.Size
+	input    emit.Input     // of emission, after the transform
+	chain    *trellis.Chain // over histories
+	table    *trellis.Table // if emission is a Tabular
 }
 
 // New checks the parameters and copies them into a model. Probabilities that should add up
@@ -55,7 +66,10 @@ func New(p Params) (*Model, error) {
 	if m.moves, err = newMoves(n, p.Transitions, p.Edges); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(m.setEnd(p.End), m.setEmission(p.Emission)); err != nil {
+	if err := cmp.Or(m.setEnd(p.End), m.setDurations(p.Durations), m.setDrivers(p.Drivers)); err != nil {
+		return nil, err
+	}
+	if err := m.setEmission(p.Emission); err != nil {
 		return nil, err
 	}
 	if err := p.Transform.Check(m.size.Columns); err != nil {
@@ -83,20 +97,24 @@ func (m *Model) setEmission(family emit.Family) (err error) {
 	if family == nil {
 		return errors.New("emission is missing")
 	}
-	if m.emission, err = family.Compile(); err != nil {
+	if m.own, err = family.Compile(); err != nil {
 		return fmt.Errorf("emission: %w", err)
 	}
-	m.size = m.emission.Size()
-	if m.size.States != m.States() {
-		return fmt.Errorf("emission has %d states, but start has %d", m.size.States, m.States())
+	size := m.own.Size()
+	if size.States != m.States() {
+		return fmt.Errorf("emission has %d states, but start has %d", size.States, m.States())
 	}
-	m.input = family.Input(m.size.Columns)
-	if tabular, ok := m.emission.(emit.Tabular); ok {
+	m.ownInput = family.Input(size.Columns)
+	if m.durations != nil && (m.drivers != nil || m.ownInput.Memory > 0) {
+		return errDurationsAlone
+	}
+	if tabular, ok := m.own.(emit.Tabular); ok {
 		m.table = trellis.NewTable(m.States(), tabular.Table())
-		if want := (m.input.Symbols + 1) * m.States(); len(tabular.Table()) != want || m.size.Statistics != want {
-			return fmt.Errorf("emission: a table of %d symbols must have %d values, and as many statistics", m.input.Symbols, want)
+		if want := (m.ownInput.Symbols + 1) * m.States(); len(tabular.Table()) != want || size.Statistics != want {
+			return fmt.Errorf("emission: a table of %d symbols must have %d values, and as many statistics", m.ownInput.Symbols, want)
 		}
 	}
+	m.expand()
 	return cmp.Or(valid.Histories(m.States(), m.input.Memory), valid.Names("columns", m.columns, m.size.Columns))
 }
 
@@ -113,13 +131,16 @@ func (m *Model) everyState() []int {
 
 // reordered gives the parameters with state order[i] as state i.
 func (m *Model) reordered(order []int) Params {
-	p := Params{Columns: m.Columns(), Transform: m.Transform(), Emission: m.emission.Family(order)}
+	p := Params{Columns: m.Columns(), Transform: m.Transform(), Emission: m.own.Family(order), Drivers: m.drivers.reordered(order)}
 	for _, i := range order {
 		if p.Start = append(p.Start, m.start[i]); len(m.names) > 0 {
 			p.States = append(p.States, m.names[i])
 		}
 		if m.end != nil {
 			p.End = append(p.End, m.end[i])
+		}
+		if m.durations != nil {
+			p.Durations = append(p.Durations, slices.Clone(m.durations[i]))
 		}
 	}
 	if m.moves.listed {
@@ -142,6 +163,9 @@ func (m *Model) Sorted() *Model {
 
 func (m *Model) canonicalOrder() []int {
 	order, keys := m.everyState(), make([][]float64, m.States())
+	if m.drivers != nil && m.drivers.Given { // the columns refer to the states by their places
+		return order
+	}
 	if scores, ok := m.Emission().(emit.Scores); ok { // their states come in the order of their columns
 		slices.SortStableFunc(order, func(a, b int) int { return scores.Columns[a] - scores.Columns[b] })
 		return order
@@ -164,10 +188,10 @@ func (m *Model) StateNames() []string { return namesOrNumbers(m.names, m.States(
 // unless they go into bins, which it then names.
 func (m *Model) Symbols() []string {
 	var names []string
-	if tabular, ok := m.emission.(emit.Tabular); ok {
+	if tabular, ok := m.own.(emit.Tabular); ok {
 		names = tabular.Symbols()
 	}
-	return namesOrNumbers(names, m.input.Symbols)
+	return namesOrNumbers(names, m.ownInput.Symbols)
 }
 
 func namesOrNumbers(names []string, count int) []string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gohmm/hmm/internal/trellis"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -115,15 +114,6 @@ func (m *moves) with(probabilities []float64) moves {
 		next.firsts = append(next.firsts, len(next.targets))
 	}
 	return next
-}
-
-// link derives the chain from the start, the moves and the end.
-func (m *Model) link() {
-	edges := make([]trellis.Edge, 0, len(m.moves.targets))
-	m.moves.each(func(from, to int, p float64) {
-		edges = append(edges, trellis.Edge{From: int32(from), To: int32(to), Weight: p})
-	})
-	m.chain = trellis.NewChain(m.start, m.end, edges)
 }
 
 func inverse(order []int) []int {

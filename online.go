@@ -45,6 +45,8 @@ func NewOnline(spec Spec, memory int) (*Online, error) {
 		return nil, errors.New("online learning takes no labels or restarts, and smooths by a pseudocount")
 	case spec.Init.end != nil || spec.Last != nil:
 		return nil, errors.New("online learning takes no end states")
+	case !spec.Init.ordinary() || spec.Durations != 0 || spec.Drivers != 0:
+		return nil, errors.New("online learning takes no durations or drivers")
 	case memory < 0:
 		return nil, errors.New("the memory cannot be negative")
 	}

@@ -37,8 +37,8 @@ func (m *Model) Residuals(d *Data) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	cumulative, ok := m.emission.(emit.Cumulative)
-	if !ok {
+	cumulative := m.cumulative()
+	if cumulative == nil {
 		return nil, fmt.Errorf("%s emissions have no distribution function, which residuals need", m.Emission().Type())
 	}
 	const tail = 0x1p-53 // the least that a sum of probabilities can fall short of 1
@@ -46,6 +46,7 @@ func (m *Model) Residuals(d *Data) ([]float64, error) {
 	o := outlook{emission: cumulative, row: make([]float64, d.columns)}
 	f := m.watchedFilter(func(f *Filter) {
 		o.odds, o.past = f.stream.Prediction(o.odds), f.past
+		m.drive(o.odds, f.past)
 		copy(o.row, f.row.values)
 		for c, domain := range m.input.Columns[:d.columns-m.input.Covariates] {
 			x := d.value(row, c)

@@ -10,8 +10,8 @@ import (
 type Sampler struct {
 	model        *Model
 	rng          *rand.Rand
-	state        int // -1 before the first step
-	history      int
+	walker       *walker
+	history      int // -1 before the first step
 	values, past []float64
 	undone       []float64 // the values before the model's transform, if it has one
 }
@@ -25,7 +25,7 @@ func newRand(seed uint64, stream int) *rand.Rand {
 // NewSampler returns a Sampler at the start of a sequence. The same seed gives the same draws.
 func (m *Model) NewSampler(seed uint64) *Sampler {
 	columns := m.size.Columns
-	s := &Sampler{model: m, rng: newRand(seed, 0), values: make([]float64, columns), past: make([]float64, m.input.Lags*columns)}
+	s := &Sampler{model: m, walker: m.newWalker(), rng: newRand(seed, 0), values: make([]float64, columns), past: make([]float64, m.input.Lags*columns)}
 	s.undone = make([]float64, len(m.transform))
 	s.Reset()
 	return s
@@ -33,38 +33,37 @@ func (m *Model) NewSampler(seed uint64) *Sampler {
 
 // Reset starts a new sequence, with new draws.
 func (s *Sampler) Reset() {
-	s.state = -1
+	s.history = -1
 	setMissing(s.past)
 	setMissing(s.undone)
 }
 
 // Next draws a state and its observation: a symbol, or else numbers that are valid until
 // the next call. They are data for the model, so any transform has been undone.
-// Covariates that are not given are 0.
+// Covariates that are not given are 0, and drivers are missing.
 func (s *Sampler) Next(covariates ...float64) (state int, symbol int32, values []float64) {
 	m := s.model
-	if s.state < 0 {
-		s.state = cluster.Draw(m.start, s.rng)
-		s.history = m.firstHistory(s.state)
+	if s.history < 0 {
+		s.history = m.firstHistory(cluster.Draw(m.start, s.rng))
 	} else {
-		move := cluster.Draw(m.moves.row(m.moves.probabilities, s.state), s.rng)
-		s.state = int(m.moves.targets[m.moves.firsts[s.state]+move])
-		s.history = m.nextHistory(s.history, s.state)
+		s.history = s.walker.next(s.history, s.past, s.rng)
 	}
-	given := s.values[len(s.values)-m.input.Covariates:]
-	clear(given[copy(given, covariates):])
+	state, given := s.history%m.States(), s.values[len(s.values)-m.input.Covariates:]
+	clear(given)
+	setMissing(given[m.ownInput.Covariates:])
+	copy(given, covariates)
 	m.emission.Sample(s.values, s.past, s.history, s.rng)
 	remember(s.past, s.values)
 	for c, column := range m.transform {
 		s.undone[c] = column.Undo(s.values[c], s.undone[c])
 	}
 	if m.transform != nil {
-		return s.state, Missing, s.undone
+		return state, Missing, s.undone
 	}
 	if m.input.Symbols > 0 {
-		return s.state, int32(s.values[0]), nil
+		return state, int32(s.values[0]), nil
 	}
-	return s.state, Missing, s.values
+	return state, Missing, s.values
 }
 
 // Sample draws sequences of the given lengths, and returns them with their states.

@@ -20,7 +20,7 @@ func (m *Model) NewSmoother(lag int) (*Smoother, error) {
 	if lag < 0 || lag > MaxRows {
 		return nil, errors.New("the lag must be a number of rows, from 0")
 	}
-	s := &Smoother{lagged: trellis.NewLagged(m.historyChain(), lag)}
+	s := &Smoother{lagged: trellis.NewLagged(m.chain, lag)}
 	s.filter = m.scoringFilter(&s.scores)
 	return s, nil
 }

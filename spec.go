@@ -38,6 +38,11 @@ type Spec struct {
 	Labels []int32
 	// Constraints limit the chain, beside any zeros of Init.
 	Constraints
+	// Durations, if not 0, learns how long each state lasts, with a probability for each length of stay
+	// up to this one. They lie on a smooth curve, unless Plain is set.
+	Durations int
+	// Drivers is how many of the last columns are not modelled, but change the transitions.
+	Drivers int
 	// Viterbi learns from the best path alone, in place of all paths by their probability.
 	Viterbi bool
 
@@ -107,6 +112,8 @@ func (s *Spec) checkModel() error {
 		return errors.New("the transitions cannot be both fixed and constrained")
 	case s.Fix&Start != 0 && (s.Stationary || s.First != nil):
 		return errors.New("the start cannot be both fixed and constrained")
+	case s.Init != nil && !s.Init.ordinary():
+		return s.checkExtended()
 	}
 	return nil
 }

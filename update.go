@@ -33,6 +33,21 @@ func (t *trainer) updateChain(m *Model, counts *trellis.Counts, prior emit.Prior
 	if t.Fix&Transitions != 0 {
 		return next
 	}
+	var probabilities []float64
+	switch {
+	case m.durations != nil:
+		next.durations, probabilities = t.updateDurations(m, counts, prior)
+	case m.drivers != nil:
+		next.drivers, probabilities = m.updateDrivers(counts.Emission, counts.Start, prior.Pseudocount)
+	default:
+		probabilities = t.updateMoves(next, counts, prior)
+	}
+	next.moves = m.moves.with(probabilities)
+	return next
+}
+
+// updateMoves gives new probabilities for m's moves. If m's start follows from them, it sets that.
+func (t *trainer) updateMoves(m *Model, counts *trellis.Counts, prior emit.Prior) []float64 {
 	probabilities := slices.Clone(m.moves.probabilities)
 	for from := range m.States() {
 		estimate(m.moves.row(probabilities, from), m.moves.row(counts.Edges, from), prior)
@@ -40,13 +55,12 @@ func (t *trainer) updateChain(m *Model, counts *trellis.Counts, prior emit.Prior
 	if t.frame != nil && t.frame.rules != nil {
 		smoothed := smoothedCounts(&m.moves, probabilities, counts.Edges, prior.Pseudocount)
 		if t.frame.stationary {
-			probabilities, next.start = t.frame.rules.EstimateStationary(m.moves.probabilities, smoothed, counts.Start)
+			probabilities, m.start = t.frame.rules.EstimateStationary(m.moves.probabilities, smoothed, counts.Start)
 		} else {
 			probabilities = t.frame.rules.Estimate(smoothed)
 		}
 	}
-	next.moves = m.moves.with(probabilities)
-	return next
+	return probabilities
 }
 
 // estimate replaces one distribution by the estimate from its counts.
@@ -84,7 +98,14 @@ func (t *trainer) logPrior(m *Model, prior emit.Prior) (sum float64) {
 	if t.Fix&Start == 0 && !t.Stationary {
 		sum += dirichlet.LogPrior(m.start, prior.Pseudocount)
 	}
-	if t.Fix&Transitions == 0 {
+	switch {
+	case t.Fix&Transitions != 0:
+	case m.durations != nil:
+		sum += t.durationsLogPrior(m, prior)
+	case m.drivers != nil:
+		sum += m.driverLink().LogPrior(prior.Pseudocount)
+		fallthrough
+	default:
 		sum += dirichlet.LogPrior(m.moves.probabilities, prior.Pseudocount)
 	}
 	if t.Fix&Emission == 0 {
@@ -102,8 +123,12 @@ func (t *trainer) freeParameters(m *Model) (count int) {
 	case t.Fix&Transitions != 0:
 	case t.frame != nil && t.frame.rules != nil:
 		count += t.frame.rules.Parameters()
+	case m.drivers != nil && m.drivers.Given:
+	case m.drivers != nil:
+		count += m.driverLink().Parameters()
+		fallthrough
 	default:
-		count += len(m.moves.targets) - m.States()
+		count += len(m.moves.targets) - m.States() + t.durationParameters(m)
 	}
 	if t.Fix&Emission == 0 {
 		count += m.size.Parameters
