@@ -141,6 +141,9 @@ func (r *Reader) finish(b *batch) (*Rows, error) {
 	for i, times := range b.times {
 		r.orders[i].check(times[:rows.Len], rows)
 	}
+	if r.options.Clock && len(b.times) > 0 {
+		rows.Clock = slices.Clone(b.times[bestOrder(r.orders)][:rows.Len])
+	}
 	r.count += rows.Len
 	r.noteOddities(b.block, rows)
 	return rows, b.err

@@ -12,7 +12,6 @@ import (
 )
 
 // A spelling reads a time as a number that grows with it, or as NaN if it is spelled otherwise.
-// Times are only ever compared, so neither the unit nor the zone matters.
 type spelling func(cell []byte) float64
 
 var (
@@ -57,6 +56,16 @@ func spellingsOf(cell []byte) []spelling {
 		}
 	}
 	return found
+}
+
+// ParseTime reads a number as it is, and a date as seconds since 1970, in UTC unless it names a zone.
+// It gives NaN for anything else, and for a date such as 01/02/2024 that can be read in two ways.
+func ParseTime(text string) float64 {
+	cell := []byte(text)
+	if found := spellingsOf(cell); len(found) == 1 || len(found) == 2 && found[0](cell) == found[1](cell) {
+		return found[0](cell)
+	}
+	return readCount(cell)
 }
 
 func isDate(cell []byte) bool { return spellingsOf(cell) != nil }

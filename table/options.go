@@ -56,6 +56,7 @@ type Options struct {
 	Time       string   // a column to carry into Rows.Time
 	Label      string   // a column of known states or classes
 	Lengths    []int    // rows in each sequence, for a table with no sequence column
+	Clock      bool     // fill in Rows.Clock, if there is a time column
 	Want       Shape
 
 	Encoding  string // a WHATWG label such as "gbk"; a byte order mark overrides it

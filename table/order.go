@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // timeOrder checks that time runs forward within each sequence, under one spelling of it.
@@ -10,6 +12,8 @@ type timeOrder struct {
 	read      spelling
 	latest    []float64 // by sequence
 	steps     int
+	span      float64 // of the steps forward
+	dated     bool
 	backwards int
 	firstLine int
 	unread    int // cells that the spelling does not fit
@@ -27,7 +31,7 @@ func newTimeOrders(cells *Cells, rows int) []*timeOrder {
 		}
 		var orders []*timeOrder
 		for _, read := range spellingsOf(cell) {
-			orders = append(orders, &timeOrder{read: read})
+			orders = append(orders, &timeOrder{read: read, dated: true})
 		}
 		return orders
 	}
@@ -63,20 +67,26 @@ func (o *timeOrder) check(times []float64, rows *Rows) {
 			o.steps++
 		case time > before:
 			o.steps++
+			o.span += time - before
 		}
 		o.latest[sequence] = time
 	}
 }
 
+// bestOrder picks the spelling that fits best so far. Days that are read as months span more time.
+func bestOrder(orders []*timeOrder) int {
+	return slices.Index(orders, slices.MinFunc(orders, func(a, b *timeOrder) int {
+		return cmp.Or(cmp.Compare(a.unread, b.unread), cmp.Compare(a.backwards, b.backwards), cmp.Compare(a.span, b.span))
+	}))
+}
+
 // disorder describes the rows that are out of order under the spelling that fits best.
 func disorder(orders []*timeOrder, unit, column string, hasSequences bool) string {
-	var best *timeOrder
-	for _, o := range orders {
-		if best == nil || o.unread < best.unread || o.unread == best.unread && o.backwards < best.backwards {
-			best = o
-		}
+	if len(orders) == 0 {
+		return ""
 	}
-	if best == nil || best.backwards == 0 {
+	best := orders[bestOrder(orders)]
+	if best.backwards == 0 {
 		return ""
 	}
 	text := fmt.Sprintf("rows are out of time order: %q goes back at %s %d", column, unit, best.firstLine)

@@ -39,6 +39,7 @@ func (r *Reader) ReadAtLeast(count int) (*Rows, error) {
 	all.Symbols = join(blocks, func(r *Rows) *[]int32 { return &r.Symbols })
 	all.Sequence = join(blocks, func(r *Rows) *[]int32 { return &r.Sequence })
 	all.Label = join(blocks, func(r *Rows) *[]int32 { return &r.Label })
+	all.Clock = join(blocks, func(r *Rows) *[]float64 { return &r.Clock })
 	all.Time.bytes = join(blocks, func(r *Rows) *[]byte { return &r.Time.bytes })
 	all.Time.ends = join(blocks, func(r *Rows) *[]int { return &r.Time.ends })
 	return all, nil

@@ -122,6 +122,9 @@ func (r *Reader) SequenceColumn() string {
 // TimeColumn names the column in Rows.Time, if there is one.
 func (r *Reader) TimeColumn() string { return r.plan.name(r.plan.time) }
 
+// HasDates tells whether the time column, given or guessed, holds dates or times of day.
+func (r *Reader) HasDates() bool { return len(r.orders) > 0 && r.orders[0].dated }
+
 // Symbols is the declared alphabet, or else the symbols so far in order of appearance.
 func (r *Reader) Symbols() []string { return r.symbols.words }
 

@@ -10,6 +10,7 @@ type Rows struct {
 	Sequence []int32   // indexes into Reader.Sequences; nil if the table is one sequence
 	Label    []int32   // indexes into Reader.Labels, or Missing; nil without Options.Label
 	Time     Text      // as it was spelled; empty without Options.Time
+	Clock    []float64 // the time column, given or guessed, as numbers: see [ParseTime]; nil without Options.Clock
 
 	lines lineIndex
 	first int // the place of row 0 in lines
@@ -25,7 +26,8 @@ func (r *Rows) Slice(start, end int) *Rows {
 		Len: end - start, lines: r.lines, first: r.first + start,
 		Values: part(r.Values, r.Len, start, end), Symbols: part(r.Symbols, r.Len, start, end),
 		Sequence: part(r.Sequence, r.Len, start, end), Label: part(r.Label, r.Len, start, end),
-		Time: Text{bytes: r.Time.bytes, start: r.Time.start, ends: part(r.Time.ends, r.Len, start, end)},
+		Clock: part(r.Clock, r.Len, start, end),
+		Time:  Text{bytes: r.Time.bytes, start: r.Time.start, ends: part(r.Time.ends, r.Len, start, end)},
 	}
 	if start > 0 && r.Time.ends != nil {
 		s.Time.start = r.Time.ends[start-1]
