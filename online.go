@@ -26,7 +26,8 @@ type Online struct {
 	// An emission's statistics mean something only to the emission that gathered them. So an old
 	// one gathers those in use, while a newer one gathers enough to replace it.
 	anchors [2]emit.Emission
-	unseen  float64 // the share of the statistics that the newer anchor has not seen
+	// The rows behind the statistics, for each state: in all, and those that the newer anchor has not seen.
+	visits, unseen []float64
 
 	// Where a lone sequence left off: the belief about its last state, and its last row.
 	belief, lastRow []float64
@@ -57,7 +58,8 @@ func NewOnline(spec Spec, memory int) (*Online, error) {
 	// The statistics have a place for each move, so none may vanish.
 	t.prior.Pseudocount = max(valueOr(t.Pseudocount, DefaultPseudocount), trace)
 	m := t.frame.impose(t.Init)
-	o := &Online{trainer: t, model: m, memory: memory, anchors: [2]emit.Emission{m.emission, m.emission}, unseen: 1}
+	o := &Online{trainer: t, model: m, memory: memory, anchors: [2]emit.Emission{m.emission, m.emission}}
+	o.visits, o.unseen = make([]float64, m.States()), make([]float64, m.States())
 	o.counts, o.result.Parameters = trellis.NewCounts(m.chain, 2*m.size.Statistics), t.freeParameters(m)
 	return o, nil
 }
@@ -100,11 +102,18 @@ func (o *Online) learn(ctx context.Context, raw *Data, continues bool) error {
 		counts.Emission = slices.Repeat(counts.Emission, 2)
 	}
 	o.result.LogLik += logLik
-	o.remember(counts, d)
-	if o.rows < o.leastRows() {
+	if o.remember(point{model: m, counts: counts}, d); !o.ready() {
 		return nil
 	}
 	return o.update()
+}
+
+// ready holds back the first update until each state has been seen. An earlier one would give the
+// absent states to the regime that the stream happens to open with.
+func (o *Online) ready() bool {
+	const patience = 100_000
+	seen := slices.Min(o.visits) >= float64(o.leastRows()/len(o.visits))
+	return o.result.Iterations > 0 || o.rows >= o.leastRows() && (seen || o.rows >= patience)
 }
 
 // gatherer is the present model, with statistics that are gathered by the anchors.
@@ -143,22 +152,37 @@ func (p *point) endings() []float64 {
 
 func (o *Online) leastRows() int { return rowsPerParameter * o.result.Parameters }
 
-func (o *Online) remember(counts *trellis.Counts, d *Data) {
-	const decay = 0.7 // of the step size; it must be above 0.5 for the model to settle
+func (o *Online) remember(batch point, d *Data) {
 	if o.rows <= o.leastRows() {
 		o.lowerFloors(d)
 	}
 	o.rows += d.Rows()
-	batch, memory := float64(d.Rows()), float64(o.memory)
-	if o.memory == 0 {
+	fresh := batch.visits()
+	kept := o.kept(float64(d.Rows()), fresh)
+	for _, sums := range [][]float64{o.counts.Start, o.counts.Edges, o.counts.Emission, o.visits, o.unseen} {
+		floats.Scale(kept, sums)
+	}
+	o.counts.Add(batch.counts)
+	floats.Add(o.visits, fresh)
+}
+
+// kept is the share of the statistics that outlives a batch, with fresh rows for each state.
+func (o *Online) kept(batch float64, fresh []float64) float64 {
+	const decay, precious = 0.7, 1000 // the decay of the step size must be above 0.5 for the model to settle
+	memory := float64(o.memory)
+	switch {
+	case o.result.Iterations == 0:
+		return 1
+	case o.memory == 0:
 		memory = batch * math.Pow(float64(o.rows)/batch, decay)
 	}
 	kept := math.Exp(-batch / max(memory, float64(o.leastRows())))
-	for _, sums := range [][]float64{o.counts.Start, o.counts.Edges, o.counts.Emission} {
-		floats.Scale(kept, sums)
+	for state, visits := range o.visits {
+		if o.memory == 0 && visits >= 1 { // a state that is away for a while must not be forgotten
+			kept = max(kept, (min(visits, precious)-fresh[state])/visits)
+		}
 	}
-	o.counts.Add(counts)
-	o.unseen *= kept
+	return kept
 }
 
 // lowerFloors keeps the lowest that any batch suggests, since a short one suggests high ones.
@@ -172,7 +196,6 @@ func (o *Online) lowerFloors(d *Data) {
 }
 
 func (o *Online) update() error {
-	const negligible = 0.2
 	t, half := o.trainer, len(o.counts.Emission)/2
 	base, counts := *o.model, *o.counts
 	if counts.Emission = counts.Emission[:half]; t.Fix&Emission == 0 {
@@ -184,12 +207,25 @@ func (o *Online) update() error {
 	}
 	o.model, o.result.Floored = next, floored
 	o.result.Iterations++
-	if o.unseen < negligible {
-		o.anchors, o.unseen = [2]emit.Emission{o.anchors[1], next.emission}, 1
+	if o.caughtUp() {
+		o.anchors = [2]emit.Emission{o.anchors[1], next.emission}
+		floats.Sub(o.visits, o.unseen)
+		copy(o.unseen, o.visits)
 		copy(o.counts.Emission, o.counts.Emission[half:])
 		clear(o.counts.Emission[half:])
 	}
 	return nil
+}
+
+// caughtUp tells whether the newer anchor has seen most of the rows of each state.
+func (o *Online) caughtUp() bool {
+	const negligible = 0.2
+	for state, unseen := range o.unseen {
+		if unseen > max(negligible*o.visits[state], 1) {
+			return false
+		}
+	}
+	return true
 }
 
 // Result is the model so far. Its LogLik, and so its AIC and BIC, add up the score of each batch
@@ -199,7 +235,7 @@ func (o *Online) Result() *Result {
 	r.Model, r.Stopped = o.trainer.named(o.model), EndOfData
 	r.penalise(o.rows)
 	if r.warn(0); r.Iterations == 0 {
-		r.Warnings = append(r.Warnings, "there were too few rows to update the model; it takes 20 for each parameter")
+		r.Warnings = append(r.Warnings, "the model was not updated: that takes 20 rows for each parameter, spread over all the states")
 	}
 	return &r
 }

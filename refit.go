@@ -37,12 +37,15 @@ func NewRefitter(spec Spec, every, window int) (*Refitter, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := rowsPerParameter * t.freeParameters(t.frame.impose(t.Init))
+	first := rowsPerParameter * max(t.freeParameters(t.frame.impose(t.Init)), 1)
 	if window > 0 && window < first {
 		return nil, fmt.Errorf("a window of %d observations is too short to fit this model, which needs %d", window, first)
 	}
 	return &Refitter{spec: spec, every: every, window: window, first: first, filter: t.Init.NewFilter()}, nil
 }
+
+// FirstRefit is how many observations are filtered with the initial model.
+func (r *Refitter) FirstRefit() int { return ((r.first-1)/r.every + 1) * r.every }
 
 // Model is the one that gave the last belief.
 func (r *Refitter) Model() *Model { return r.filter.model }

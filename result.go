@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Result is a learnt model, and how it came about.
@@ -135,13 +136,17 @@ func (r *Result) penalise(rows int) {
 func (r *Result) warn(tolerance float64) {
 	warn := func(text string) { r.Warnings = append(r.Warnings, text) }
 	names := r.Model.StateNames()
-	for _, state := range r.Unused {
-		warn("state " + names[state] + " is unused: it explains none of the data; try fewer states")
+	warnOf := func(states []int, one, several, rest string) {
+		list := strings.Join(mapped(states, func(state int) string { return names[state] }), ", ")
+		if len(states) == 1 {
+			warn("state " + list + " " + one + " " + rest)
+		} else if len(states) > 1 {
+			warn("states " + list + " " + several + " " + rest)
+		}
 	}
-	for _, state := range r.Floored {
-		warn("state " + names[state] + " has no spread in some direction, so the variance floor was used; " +
-			"look for repeated values, or columns that are constant or depend on others, or try fewer states")
-	}
+	warnOf(r.Unused, "is unused: it explains", "are unused: they explain", "none of the data; try fewer states")
+	warnOf(r.Floored, "has", "have", "no spread in some direction, so the variance floor was used; "+
+		"look for repeated values, or columns that are constant or depend on others, or try fewer states")
 	for _, state := range r.Spikes {
 		if !slices.Contains(r.Floored, state) {
 			warn("state " + names[state] + " has collapsed onto a few nearly equal values; look for outliers, or try fewer states")

@@ -52,6 +52,16 @@ func TestDensitiesAgreeWithIndependentValues(t *testing.T) {
 		"a large outlier":         {poisson(2), []float64{5000}, distuv.Poisson{Lambda: 2}.LogProb(5000)},
 		"a huge count":            {poisson(1e14), []float64{1e14}, normal(0, 0, 1e14)}, // the normal limit
 		"a rate of zero":          {poisson(0), []float64{0}, 0},
+		"tied covariance":         {emit.TiedGaussian{Means: table{{2, 3}}, Covariance: table{{2, -0.5}, {-0.5, 1}}}, []float64{0.5, 4}, lastTwo.LogProb([]float64{0.5, 4})},
+		"spherical":               {emit.SphericalGaussian{Means: table{{2, 3}}, Variances: []float64{4}}, []float64{0, 1}, normal(0, 2, 4) + normal(1, 3, 4)},
+		"student t":               {emit.StudentT{Means: table{{1}}, Scales: table{{2}}, Degrees: table{{3.5}}}, []float64{-40}, distuv.StudentsT{Mu: 1, Sigma: 2, Nu: 3.5}.LogProb(-40)},
+		"bernoulli":               {emit.Bernoulli{Probabilities: table{{0.2, 0.3, 1}}}, []float64{1, 0, 1}, math.Log(0.2 * 0.7)},
+		"negative binomial":       {emit.NegativeBinomial{Means: table{{6}}, Sizes: table{{2}}}, []float64{3}, math.Log(4 * 0.25 * 0.25 * 0.75 * 0.75 * 0.75)},
+		"gamma":                   {emit.Gamma{Shapes: table{{2.5}}, Scales: table{{4}}}, []float64{3}, distuv.Gamma{Alpha: 2.5, Beta: 0.25}.LogProb(3)},
+		"log-normal":              {emit.LogNormal{Means: table{{1}}, Variances: table{{4}}}, []float64{3}, distuv.LogNormal{Mu: 1, Sigma: 2}.LogProb(3)},
+		"regression":              {emit.Regression{Covariates: 1, Intercepts: table{{1}}, Coefficients: []table{{{2}}}, Variances: table{{3}}}, []float64{5, 4}, normal(5, 9, 3)},
+		"scores":                  {emit.Scores{Columns: []int{1, 0}, Linear: true}, []float64{0.2, 0.7}, math.Log(0.7)},
+		"per column":              {emit.Columns(poisson(3), emit.Categorical{Probabilities: table{{0.4, 0.6}}}), []float64{0, 1}, math.Log(0.6) - 3},
 		"an impossible count":     {poisson(0), []float64{2000}, math.Inf(-1)},
 	} {
 		if got := logDensity(t, c.family, c.x...); got != c.want && !(math.Abs(got-c.want) < 1e-11*math.Max(1, math.Abs(got))) {

@@ -33,7 +33,13 @@ func (o observations) data(lengths ...int) (*hmm.Data, error) {
 	return hmm.Numbers(o.values, o.width, lengths...)
 }
 
-func (o observations) update(f *hmm.Filter, row int) ([]float64, error) {
+// An updater takes in a row at a time, as a Filter does.
+type updater interface {
+	Update(x ...float64) ([]float64, error)
+	UpdateSymbol(symbol int32) ([]float64, error)
+}
+
+func (o observations) update(f updater, row int) ([]float64, error) {
 	if o.symbols != nil {
 		return f.UpdateSymbol(o.symbols[row])
 	}

@@ -29,18 +29,26 @@ func headline(m *hmm.Model) string {
 }
 
 func describeStates(m *hmm.Model) string {
-	names, start, transitions := printable(m.StateNames()), m.Start(), m.Transitions()
+	const mostForLongRun = 1000 // its cost grows as the cube of the states
+	names, start, dwell := printable(m.StateNames()), m.Start(), m.Dwell()
+	rows := [][]string{{"state", "start"}}
+	figures := [][]float64{start}
+	if m.End() != nil {
+		rows[0], figures = append(rows[0], "end"), append(figures, m.End())
+	}
+	if m.States() <= mostForLongRun {
+		rows[0], figures = append(rows[0], "long run"), append(figures, m.Stationary())
+	}
+	rows[0], figures = append(rows[0], "mean stay", "emits"), append(figures, dwell)
 	describe := emissionDescriber(m.Emission(), modelledNames(m))
-	rows := [][]string{{"state", "start", "mean stay", "emits"}}
 	for state, name := range names {
-		stay := "for ever"
-		if p := transitions[state][state]; p < 1 {
-			stay = rounded(1 / (1 - p))
+		lead := []string{name}
+		for _, figure := range figures {
+			lead = append(lead, strings.Replace(rounded(figure[state]), "+Inf", "for ever", 1))
 		}
 		emits := describe(state)
-		lead := []string{name, rounded(start[state]), stay}
 		for _, text := range emits {
-			rows, lead = append(rows, append(lead, text)), []string{"", "", ""}
+			rows, lead = append(rows, append(lead, text)), make([]string, len(lead))
 		}
 		if len(emits) == 0 {
 			rows = append(rows, lead)
@@ -52,11 +60,7 @@ func describeStates(m *hmm.Model) string {
 func describeTransitions(m *hmm.Model) string {
 	names := printable(m.StateNames())
 	if len(names) > mostShown {
-		rows := [][]string{{"from", "to"}}
-		for state, row := range m.Transitions() {
-			rows = append(rows, []string{names[state], likeliest(names, row)})
-		}
-		return aligned(rows)
+		return listTransitions(m.Params(), names)
 	}
 	rows := [][]string{append([]string{`from \ to`}, names...)}
 	for state, row := range m.Transitions() {
@@ -65,6 +69,23 @@ func describeTransitions(m *hmm.Model) string {
 			cells = append(cells, rounded(p))
 		}
 		rows = append(rows, cells)
+	}
+	return aligned(rows)
+}
+
+// listTransitions never makes a matrix of a chain that came as edges.
+func listTransitions(p hmm.Params, names []string) string {
+	rows := [][]string{{"from", "to"}}
+	for state, name := range names {
+		var targets []string
+		var probabilities []float64
+		if p.Transitions != nil {
+			targets, probabilities = names, p.Transitions[state]
+		}
+		for ; len(p.Edges) > 0 && p.Edges[0].From == state; p.Edges = p.Edges[1:] {
+			targets, probabilities = append(targets, names[p.Edges[0].To]), append(probabilities, p.Edges[0].Probability)
+		}
+		rows = append(rows, []string{name, likeliest(targets, probabilities)})
 	}
 	return aligned(rows)
 }
@@ -93,7 +114,7 @@ func rounded(x float64) string { return roundedBeside(x, x) }
 // roundedBeside keeps four digits of x, and more if it is large beside its spread.
 func roundedBeside(x, spread float64) string {
 	digits := 4
-	if size := math.Abs(x); size > 0 && spread != 0 {
+	if size := math.Abs(x); size > 0 && spread != 0 && !math.IsInf(x, 0) {
 		digits += max(0, int(math.Log10(size/math.Abs(spread))))
 		if size < 1e9 {
 			digits = max(digits, int(math.Log10(size))+1)

@@ -23,7 +23,8 @@ func showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show MODEL",
 		Short: "Describe a model for a person to read",
-		Long: `Check a model and describe it: how likely each state is at the start, how long it lasts,
+		Long: `Check a model and describe it: how likely each state is at the start, its share of the time
+in the long run (the stationary distribution), how long it lasts (its dwell time),
 what it emits and where it leads. Numbers are rounded; --json prints the model in full.`,
 		Example: "  hmm show nile.json",
 		Args:    arguments("MODEL"),
