@@ -20,7 +20,8 @@ type Horizon struct {
 	Steps int
 	// Level is the probability that an interval holds its value. The default is 0.9.
 	Level float64
-	// Covariates holds the future values of the model's covariates, if it has any: steps × covariates.
+	// Covariates holds the future values of the model's covariates and then its drivers, after any
+	// transform, step by step. If there are only drivers, they may be left missing.
 	Covariates []float64
 	// Seed decides the draws, where a forecast needs simulation.
 	Seed uint64
@@ -50,10 +51,12 @@ func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 		return nil, fmt.Errorf("a forecast covers 1 to %d steps, not %d", MaxHorizon, h.Steps)
 	case !(h.Level > 0 && h.Level < 1):
 		return nil, fmt.Errorf("the level must lie between 0 and 1, not %v", h.Level)
-	case len(h.Covariates) != h.Steps*m.input.Covariates || slices.ContainsFunc(h.Covariates, func(x float64) bool { return math.IsNaN(x - x) }):
-		return nil, fmt.Errorf("the forecast needs a finite value of each of the model's %d covariates for each of its %d steps", m.input.Covariates, h.Steps)
 	case !f.stream.Possible():
 		return nil, errors.New("the model rules out the observations so far")
+	}
+	var err error
+	if h.Covariates, err = m.futureCovariates(h); err != nil {
+		return nil, err
 	}
 
 	o := outlook{emission: m.cumulative(), odds: f.stream.Prediction(nil), row: make([]float64, m.size.Columns)}
@@ -81,6 +84,28 @@ func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 		m.drive(o.odds, o.row)
 	}
 	return predictions, nil
+}
+
+// futureCovariates checks a horizon's, and stands in for drivers that are not given.
+func (m *Model) futureCovariates(h Horizon) ([]float64, error) {
+	width, needed := m.input.Covariates, m.ownInput.Covariates
+	if h.Covariates == nil && needed == 0 {
+		return missingValues(h.Steps * width), nil
+	}
+	if len(h.Covariates) != h.Steps*width {
+		return nil, fmt.Errorf("the forecast needs the future values of the model's covariates: %d for each of its %d steps", width, h.Steps)
+	}
+	for i, x := range h.Covariates {
+		column := m.size.Columns - width + i%width
+		err := checkValue(x, m.input.Columns[column], 0)
+		if math.IsNaN(x) && i%width < needed {
+			err = errors.New("a future covariate is missing")
+		}
+		if err != nil {
+			return nil, &DataError{Step: i / width, Row: i / width, Column: column, Err: err}
+		}
+	}
+	return h.Covariates, nil
 }
 
 func (m *Model) outcomes(o *outlook, states []float64, level float64) []Outcome {

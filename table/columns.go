@@ -59,7 +59,7 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 	if err := p.chooseObserved(o, names, note); err != nil {
 		return nil, err
 	}
-	p.observed, p.mixed = append(p.observed, p.covariates...), o.Want.Mixed && o.Want.Kind == AnyKind && len(o.Columns) > 1
+	p.observed, p.mixed = append(p.observed, p.covariates...), o.Want.Mixed && o.Want.Kind == AnyKind && (len(o.Columns) > 1 || len(p.covariates) > 0)
 	if err := p.chooseKind(o.Want); err != nil {
 		return nil, err
 	}

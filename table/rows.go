@@ -88,3 +88,9 @@ func textOf(cells *Cells, rows int) Text {
 	}
 	return t
 }
+
+// Append adds a row to a Text that began empty.
+func (t *Text) Append(text []byte) {
+	t.bytes = append(t.bytes, text...)
+	t.ends = append(t.ends, len(t.bytes))
+}

@@ -80,12 +80,16 @@ func (d *dataset) locate(err error) error {
 
 // locate gives an error about the data the place of one of some rows.
 func locate(r *table.Reader, rows *table.Rows, row int, err error) error {
+	return locateLine(r, rows.SequenceOf(row), rows.Line(row), err)
+}
+
+func locateLine(r *table.Reader, sequence int32, line int, err error) error {
 	column := -1
 	if e, ok := errors.AsType[*hmm.DataError](err); ok {
 		column, err = e.Column, e.Err
 	}
-	if rows.Sequence != nil {
-		err = fmt.Errorf("in sequence %q: %w", r.Sequences()[rows.Sequence[row]], err)
+	if r.SequenceColumn() != "" {
+		err = fmt.Errorf("in sequence %q: %w", r.Sequences()[sequence], err)
 	}
-	return r.ErrorAt(rows.Line(row), column, err)
+	return r.ErrorAt(line, column, err)
 }

@@ -18,15 +18,15 @@ import (
 
 // emissionFlags are the flags of fit that say what a state emits, and what is done to the data first.
 type emissionFlags struct {
-	cmd                    *cobra.Command
-	in                     *input
-	families               []emit.Family // one for all columns, or one for each
-	components, lags, bins positive
-	shared, symbols        []string
-	linear                 bool
-	ties                   [][]int
-	changes                []transform.Change
-	edges                  []float64
+	cmd                      *cobra.Command
+	in                       *input
+	families                 []emit.Family // one for all columns, or one for each
+	components, lags, bins   positive
+	shared, symbols, drivers []string
+	linear                   bool
+	ties                     [][]int
+	changes                  []transform.Change
+	edges                    []float64
 }
 
 // mostBins keeps a mistyped number from making a huge model.
@@ -42,6 +42,7 @@ func addEmissionFlags(cmd *cobra.Command, in *input) *emissionFlags {
 	flags.Var(&e.components, "components", "`K` Gaussians in each state's mixture, with --emit gmm_diag (default 2)")
 	flags.Var(&e.lags, "lags", "regress each row on the `P` rows before it; goes with --emit regression (then the default) or switching_mean")
 	flags.StringSliceVar(&in.options.Covariates, "covariates", nil, "regress the observations on the columns `A,B`")
+	flags.StringSliceVar(&e.drivers, "drivers", nil, "let the columns `A,B` of each row change the odds of the move out of it")
 	flags.StringSliceVar(&e.shared, "share", nil, "give a regression's states the same `PARTS`: coefficients,variances")
 	flags.BoolVar(&e.linear, "linear", false, "with --emit scores: the columns are likelihoods, not their logarithms")
 	flags.Func("tie", "let the `STATES`, such as 0,1, share one emission; repeat it for more groups", func(list string) error {
@@ -126,7 +127,22 @@ func (e *emissionFlags) shape(init *hmm.Model) (want table.Shape, err error) {
 	if err := errors.Join(e.checkOptions(), e.checkBins(), e.checkSymbols()); err != nil {
 		return want, wrongCall(err.Error())
 	}
-	return e.wanted(), nil
+	return e.withDrivers(e.wanted()), nil
+}
+
+// withDrivers asks for their columns too, after any covariates.
+func (e *emissionFlags) withDrivers(want table.Shape) table.Shape {
+	if e.drivers == nil {
+		return want
+	}
+	e.in.options.Covariates = append(e.in.options.Covariates, e.drivers...)
+	if want.Kind == table.Symbols {
+		want = table.Shape{Kind: table.Numbers, Width: 1, Alphabets: [][]string{append([]string{}, want.Symbols...)}}
+	}
+	if want.Width > 0 {
+		want.Width += len(e.drivers)
+	}
+	return want
 }
 
 func (e *emissionFlags) wanted() (want table.Shape) {
@@ -162,7 +178,7 @@ func (e *emissionFlags) checkKept(init *hmm.Model) error {
 	if len(e.families) == 1 && e.families[0].Type() != init.Emission().Type() || len(e.families) > 1 && !isA[emit.PerColumn](init.Emission()) {
 		return wrongCall(fmt.Sprintf("the model of --init has %s; --states and --emit cannot change that", headline(init)))
 	}
-	for _, name := range []string{"symbols", "components", "lags", "covariates", "share", "linear", "tie", "transform", "bins", "edges"} {
+	for _, name := range []string{"symbols", "components", "lags", "covariates", "drivers", "share", "linear", "tie", "transform", "bins", "edges"} {
 		if e.cmd.Flags().Changed(name) {
 			return wrongCall("--" + name + " does not go with --init, whose model settles that")
 		}

@@ -36,9 +36,13 @@ func (e *emissionFlags) setUp(r *table.Reader, rows *table.Rows, states stateRan
 			alphabets[c] = column.Bins()
 		}
 	}
-	family := e.family(alphabets, rows.Len/max(states.most, 1))
-	if isA[emit.Scores](family) && e.ties == nil && states.least > 0 && states != (stateRange{r.Width(), r.Width()}) {
-		return nil, nil, r.ErrorAt(0, -1, fmt.Errorf("--emit scores takes a column for each state, and there are %d", r.Width()))
+	own := len(alphabets) - len(e.drivers)
+	if c := slices.IndexFunc(alphabets[len(alphabets)-len(e.in.options.Covariates):], func(a []string) bool { return a != nil }); c >= 0 {
+		return nil, nil, r.ErrorAt(0, len(alphabets)-len(e.in.options.Covariates)+c, errors.New("a covariate or a driver must be numbers, such as 0 and 1"))
+	}
+	family := e.family(alphabets[:own], rows.Len/max(states.most, 1))
+	if isA[emit.Scores](family) && e.ties == nil && states.least > 0 && states != (stateRange{own, own}) {
+		return nil, nil, r.ErrorAt(0, -1, fmt.Errorf("--emit scores takes a column for each state, and there are %d", own))
 	}
 	family, err = e.tie(family, states)
 	return d, family, err
@@ -61,7 +65,7 @@ func (e *emissionFlags) transform(d *dataset) (transform.Transform, error) {
 			return nil, d.reader.ErrorAt(0, c, errors.New("symbols have no changes; give this column none in --transform, or add --bins"))
 		}
 	}
-	for c := 0; e.binned() && c < width; c++ {
+	for c := 0; e.binned() && c < width-len(e.drivers); c++ {
 		if len(e.families) > 1 && !isA[emit.Categorical](e.families[c]) {
 			continue
 		}
@@ -136,7 +140,7 @@ func (e *emissionFlags) withOptions(family emit.Family) emit.Family {
 		return emit.Scores{Linear: e.linear}
 	case emit.Regression:
 		return emit.Regression{
-			Lags: int(e.lags), Covariates: len(e.in.options.Covariates),
+			Lags: int(e.lags), Covariates: len(e.in.options.Covariates) - len(e.drivers),
 			SharedCoefficients: slices.Contains(e.shared, "coefficients"), SharedVariances: slices.Contains(e.shared, "variances"),
 		}
 	}

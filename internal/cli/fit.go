@@ -64,6 +64,7 @@ A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
 	addChoice(f.cmd, "criterion", "choose the number of states by `NAME`: bic, aic or held-out (default bic)",
 		map[string]hmm.Criterion{"bic": hmm.BIC, "aic": hmm.AIC, "held-out": hmm.HeldOut}, &f.criterion)
 	flags.StringVar(&f.in.options.Label, "label", "", "the `COLUMN` of known states; an empty cell is an unknown one")
+	flags.Var((*positive)(&f.spec.Durations), "durations", "learn how long each state lasts, with a probability for each length up to `D` steps (semi-Markov)")
 	flags.StringVar(&f.init, "init", "", "continue from `MODEL`")
 	flags.Func("fix", "keep these `PARTS` of --init as they are: start,transitions,emission", f.addFixed)
 	complete(f.cmd, "fix", []string{"start", "transitions", "emission"})
@@ -156,6 +157,7 @@ func (f *fitter) checkFlags() error {
 func (f *fitter) prepare(path string) (want table.Shape, err error) {
 	spec := &f.spec
 	spec.Tolerance, spec.Pseudocount, spec.Seed, spec.Workers = f.tolerance.value, f.pseudocount.value, seed(f.cmd), workers(f.cmd)
+	spec.Drivers = len(f.emission.drivers)
 	if f.floor.value != nil {
 		spec.MinProbability = *f.floor.value
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -119,4 +120,9 @@ func (s *stateRange) Set(text string) error {
 		return errors.New("it must be a whole number from 1 up, or a rising range such as 2..6")
 	}
 	return nil
+}
+
+// before adds a check of the flags to a command's PreRunE. Its error is a wrong call.
+func before(others func(*cobra.Command, []string) error, check func() error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error { return cmp.Or(others(cmd, args), check()) }
 }

@@ -84,3 +84,14 @@ func perState(m *hmm.Model, prefix string) []string {
 	}
 	return names
 }
+
+// modelledColumns counts the columns that are neither covariates nor drivers. They come first.
+func modelledColumns(m *hmm.Model) int { return len(m.Input().Columns) - m.Input().Covariates }
+
+// ofColumn names a figure about one column, such as mean_speed, or just mean if there is no other.
+func ofColumn(m *hmm.Model, column int, figure string) string {
+	if modelledColumns(m) == 1 {
+		return figure
+	}
+	return figure + "_" + observationNames(m)[column]
+}

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/table"
+)
+
+func init() { register(forecastCommand) }
+
+// forecaster holds the flags of forecast.
+type forecaster struct {
+	cmd    *cobra.Command
+	in     *input
+	steps  positive
+	level  float64
+	future string
+}
+
+func forecastCommand() *cobra.Command {
+	f := new(forecaster)
+	f.cmd = &cobra.Command{
+		Use:   "forecast MODEL DATA --steps K",
+		Short: "Predict the states and observations that follow the data",
+		Long: `Print, for each of K steps after the end of each sequence, predicted_STATE and the distribution
+of the observation: the mean, sd, low and high of a number, or probability_SYMBOL.
+
+A model with a transform predicts the transformed values, such as returns.`,
+		Example: `  hmm forecast nile.json examples/nile.csv --steps 10
+  hmm forecast sales.json sales.csv --steps 7 --level 0.8 --future prices.csv`,
+	}
+	f.in = applyModel(f.cmd, f.run)
+	flags := f.cmd.Flags()
+	flags.Var(&f.steps, "steps", "predict `K` steps ahead")
+	flags.Float64Var(&f.level, "level", 0.9, "the probability `P` that a value lies between low and high")
+	flags.StringVar(&f.future, "future", "", "a `TABLE` of the model's covariates and drivers, with a row for each step")
+	cobra.CheckErr(f.cmd.MarkFlagRequired("steps"))
+	f.cmd.PreRunE = before(f.cmd.PreRunE, func() error {
+		return firstBroken(
+			rule{f.steps > hmm.MaxHorizon, fmt.Sprintf("--steps goes up to %d", hmm.MaxHorizon)},
+			rule{!(f.level > 0 && f.level < 1), "--level is a probability between 0 and 1, such as 0.9"},
+		)
+	})
+	return f.cmd
+}
+
+func (f *forecaster) run(j job) error {
+	horizon := hmm.Horizon{Steps: int(f.steps), Level: f.level, Seed: seed(f.cmd)}
+	var err error
+	if horizon.Covariates, err = f.readFuture(j.model); err != nil {
+		return err
+	}
+	d, err := readDataset(j.reader)
+	if err != nil {
+		return err
+	}
+	filter := j.model.NewFilter()
+	for i, sequence := range d.groups.Sequences {
+		filter.Reset()
+		for row, end := d.Bounds(i); row < end; row++ {
+			if _, err := d.observations.update(filter, row); err != nil {
+				return locate(j.reader, d.rows, d.groups.Row(row), err)
+			}
+		}
+		predictions, err := filter.Forecast(horizon)
+		if err != nil {
+			return f.explain(err)
+		}
+		columns := append(j.reader.CarriedSequence(slices.Repeat([]int32{sequence}, len(predictions))), forecastColumns(j.model, predictions)...)
+		if err := j.writer.Write(len(predictions), columns...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// explain completes an error of Forecast, which can only be about the covariates by now.
+func (f *forecaster) explain(err error) error {
+	if f.future == "" {
+		return wrongCall(err.Error() + "; give them with --future")
+	}
+	if fault, ok := errors.AsType[*hmm.DataError](err); ok {
+		return fmt.Errorf("%s: step %d: %w", f.future, fault.Step+1, fault.Err)
+	}
+	return fmt.Errorf("%s: %w", f.future, err)
+}
+
+func (f *forecaster) readFuture(m *hmm.Model) (values []float64, err error) {
+	width := m.Input().Covariates
+	switch {
+	case f.future == "":
+		return nil, nil
+	case width == 0:
+		return nil, wrongCall("--future is for a model with covariates or drivers, and this one has none")
+	}
+	want := table.Shape{Kind: table.Numbers, Width: width}
+	if names := m.Columns(); names != nil {
+		want.Names = names[len(names)-width:]
+	}
+	spelling := f.in.options
+	in := input{cmd: f.cmd, options: table.Options{Encoding: spelling.Encoding, Decimal: spelling.Decimal}}
+	err = in.read(f.future, want, func(r *table.Reader) error {
+		rows, err := r.ReadAll()
+		if err == nil && rows.Len < int(f.steps) {
+			err = r.ErrorAt(0, -1, fmt.Errorf("there are %s for %s", counted(rows.Len, "row"), counted(int(f.steps), "step")))
+		}
+		if err == nil {
+			values = rows.Values[:int(f.steps)*width]
+		}
+		return err
+	})
+	return values, err
+}
+
+func forecastColumns(m *hmm.Model, predictions []hmm.Prediction) []table.Column {
+	names := append([]string{"step"}, perState(m, "predicted")...)
+	for c, outcome := range predictions[0].Columns {
+		if outcome.Probabilities == nil {
+			names = append(names, ofColumn(m, c, "mean"), ofColumn(m, c, "sd"), ofColumn(m, c, "low"), ofColumn(m, c, "high"))
+			continue
+		}
+		for _, symbol := range symbolsOf(m, c) {
+			names = append(names, ofColumn(m, c, "probability")+"_"+symbol)
+		}
+	}
+	var values []float64
+	for step, p := range predictions {
+		values = append(append(values, float64(step+1)), p.States...)
+		for _, o := range p.Columns {
+			if values = append(values, o.Probabilities...); o.Probabilities == nil {
+				values = append(values, o.Mean, o.SD, o.Low, o.High)
+			}
+		}
+	}
+	return table.Floats(values, names...)
+}
+
+// symbolsOf names the alphabet of a column, or its bins.
+func symbolsOf(m *hmm.Model, column int) []string {
+	if symbols := m.Symbols(); symbols != nil {
+		return symbols
+	}
+	return m.Emission().Input(len(m.Input().Columns)).Alphabets[column]
+}
