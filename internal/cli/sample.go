@@ -38,7 +38,7 @@ The same --seed gives the same rows. The other commands read the output as it is
 			return err
 		}
 		if m.Input().Covariates > 0 {
-			warn("the model does not say how its covariates are distributed, so they are all 0")
+			warn("the model does not say how its covariates are distributed, so they are all 0, and any drivers are missing")
 		}
 		if m.End() != nil {
 			warn("sequences stop after --steps, whether or not the model lets them end there")
@@ -80,7 +80,7 @@ func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) er
 	for id := range max(1, sequences) {
 		for range steps {
 			state, symbol, x := sampler.Next()
-			if slices.ContainsFunc(x, func(v float64) bool { return !(math.Abs(v) <= valid.Largest) }) {
+			if slices.ContainsFunc(x, func(v float64) bool { return math.Abs(v) > valid.Largest }) {
 				return cmp.Or(flush(), errors.New("the values have grown past 1e150, as compounded returns and unstable regressions do; draw fewer steps"))
 			}
 			ids, states, symbols, values = append(ids, int32(id)), append(states, int32(state)), append(symbols, symbol), append(values, x...)
