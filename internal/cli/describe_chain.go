@@ -4,33 +4,41 @@ import (
 	"math"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gohmm/hmm"
 )
 
-// describeDurations is empty for a model without them, as describeDrivers is.
-func describeDurations(m *hmm.Model) string {
-	if m.Durations() == nil {
-		return ""
+// describeChain says how the states follow each other.
+func describeChain(m *hmm.Model) string {
+	switch {
+	case m.Durations() != nil:
+		return describeDurations(m)
+	case m.Drivers() != nil:
+		return describeTransitions(m) + describeDrivers(m)
 	}
-	rows, names := [][]string{{"state", "likeliest lengths of stay"}}, printable(m.StateNames())
-	for state, lengths := range m.Durations() {
-		steps := make([]string, len(lengths))
+	return describeTransitions(m)
+}
+
+func describeDurations(m *hmm.Model) string {
+	rows, names, durations := [][]string{{"state", "likeliest lengths of stay", "then"}}, printable(m.StateNames()), m.Durations()
+	for state, next := range m.Transitions() {
+		steps := make([]string, len(durations[state]))
 		for i := range steps {
 			steps[i] = strconv.Itoa(i + 1)
 		}
-		if m.Transitions()[state][state] > 0 {
+		if next[state] > 0 {
 			steps[len(steps)-1] += " or more"
 		}
-		rows = append(rows, []string{names[state], likeliest(steps, lengths)})
+		next[state] = 0
+		floats.Scale(1/floats.Sum(next), next)
+		rows = append(rows, []string{names[state], likeliest(steps, durations[state]), likeliest(names, next)})
 	}
-	return "\nThe transitions apply in full only once a stay has reached its longest listed length.\n\n" + aligned(rows)
+	return aligned(rows)
 }
 
 func describeDrivers(m *hmm.Model) string {
 	drivers := m.Drivers()
-	if drivers == nil {
-		return ""
-	}
 	if drivers.Given {
 		return "\nEach row of the data gives its own transitions; these stand in for missing ones.\n"
 	}

@@ -60,7 +60,7 @@ func describeFile(file io.Reader, asJSON bool) (string, error) {
 		return describe(io.MultiReader(&seen, file))
 	}
 	if !asJSON {
-		return headline(m) + "\n\n" + describeStates(m) + "\n" + describeTransitions(m) + describeDurations(m) + describeDrivers(m), nil
+		return headline(m) + "\n\n" + describeStates(m) + "\n" + describeChain(m), nil
 	}
 	var text bytes.Buffer
 	err = m.Save(&text)
