@@ -1,7 +1,9 @@
 // Command core times the public API on the workloads that the peers' script core.py makes,
 // and prints the same JSON lines.
 //
-//	go run ./bench/core DIR [--only NAME] [--op OP] [--workers N]
+//	go run ./bench/core DIR [--only NAME] [--op OP] [--workers N] [--against PEERS.jsonl]
+//
+// With --against it prints ratios instead. The script compare, beside it, does all the steps.
 package main
 
 import (
@@ -28,6 +30,7 @@ func run() error {
 	ops := pflag.StringArray("op", []string{"score", "decode", "posterior", "fit"}, "score, decode, posterior, fit or filter; may be repeated")
 	workers := pflag.Int("workers", 1, "goroutines")
 	profile := pflag.String("cpuprofile", "", "write a CPU profile to this file")
+	against := pflag.String("against", "", "print ratios to the fastest peers in this output of core.py time")
 	pflag.Parse()
 	if pflag.NArg() != 1 {
 		return errors.New("usage: core DIR [--only NAME] [--op OP] [--workers N]")
@@ -46,18 +49,32 @@ func run() error {
 		}
 		defer pprof.StopCPUProfile()
 	}
+	if *against == "" {
+		return measureAll(names, *ops, *workers, func(l line) error { return json.NewEncoder(os.Stdout).Encode(l) })
+	}
+	c, err := readPeers(*against)
+	if err == nil {
+		err = measureAll(names, *ops, *workers, c.add)
+	}
+	if err == nil {
+		fmt.Println(c.summary())
+	}
+	return err
+}
+
+func measureAll(names, ops []string, workers int, report func(line) error) error {
 	for _, name := range names {
 		w, err := load(filepath.Join(pflag.Arg(0), name))
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		for _, op := range *ops {
-			line, err := w.measure(op, *workers)
+		for _, op := range ops {
+			line, err := w.measure(op, workers)
 			if err != nil {
 				return fmt.Errorf("%s, %s: %w", name, op, err)
 			}
 			line.Workload = name
-			if err := json.NewEncoder(os.Stdout).Encode(line); err != nil {
+			if err := report(line); err != nil {
 				return err
 			}
 		}
