@@ -1,0 +1,88 @@
+package anomaly
+
+import "math"
+
+// degrees of freedom of Student's t, which numbers follow within a state. With 7, the density
+// needs no call to math.Pow.
+const degrees = 7
+
+// leastDeviation is the least standard deviation of a state, in units of its column.
+const leastDeviation = 0.03
+
+// levels is what a column's numbers are like in each state.
+type levels struct {
+	Means     []float64 `json:"means"`
+	Variances []float64 `json:"variances"`
+
+	fits []float64 // of the latest value, in each state, for a column of unit spread
+}
+
+// tails is the density of a value at a squared distance, in proportion to that at the mean.
+func tails(squared float64) float64 {
+	const furthest = 1e12
+	u := degrees / (degrees + min(squared, furthest))
+	u *= u
+	return u * u
+}
+
+// unit is the size against which a column's distances are measured.
+func (c *column) unit() float64 {
+	g := &c.Gauges[rangeGauge]
+	return max(g.Spread, resolution(g.Mean))
+}
+
+// floor is added to every variance, so that a state of equal values is not too sure of itself.
+func (c *column) floor() float64 {
+	least := leastDeviation * c.unit()
+	return least * least
+}
+
+// fit multiplies the chain's fits by those of a value. It returns the value's pull: on which side of
+// the predicted states it lies, and how far, with little say for a value that is far from them.
+func (c *column) fit(ch *chain, x float64) (pull float64) {
+	if len(c.fits) != len(c.Means) {
+		c.fits = make([]float64, len(c.Means))
+	}
+	unit, floor, best := c.unit(), c.floor(), 0.0
+	for j, mean := range c.Means {
+		precision := 1 / math.Sqrt(c.Variances[j]+floor)
+		z := max(-1e6, min((x-mean)*precision, 1e6))
+		c.fits[j] = tails(z*z) * precision * unit
+		pull += ch.predicted[j] * z / (degrees + z*z)
+		if ch.fits[j] *= c.fits[j]; ch.fits[j] > best {
+			best = ch.fits[j]
+		}
+	}
+	scale(ch.fits, 1/best)
+	return pull
+}
+
+// surprise is minus the log-density of the latest value, given the past and the other columns.
+func (c *column) surprise(ch *chain) float64 {
+	total := 0.0
+	for j, belief := range ch.Belief {
+		total += belief / c.fits[j]
+	}
+	return math.Log(total)
+}
+
+// distance is the squared distance of a value from a state, in standard deviations.
+func (c *column) distance(state int, x float64) float64 {
+	d := x - c.Means[state]
+	return d * d / (c.Variances[state] + c.floor())
+}
+
+// follow moves each state towards a value, by its share of the row. The chain has counted the row.
+func (l *levels) follow(ch *chain, x float64) {
+	for j, belief := range ch.Belief {
+		share, d := belief/ch.Weights[j], x-l.Means[j]
+		l.Means[j] += share * d
+		l.Variances[j] = (1 - share) * (l.Variances[j] + share*d*d)
+	}
+}
+
+// pooled gives the moments of two states together, in which the first has the given share.
+func (l *levels) pooled(i, j int, share float64) (mean, variance float64) {
+	d := l.Means[i] - l.Means[j]
+	return l.Means[j] + share*d, share*l.Variances[i] + (1-share)*(l.Variances[j]+share*d*d)
+}
