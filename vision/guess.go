@@ -1,0 +1,81 @@
+package vision
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/cluster"
+)
+
+// guessAppearance fits an ordinary HMM to a sample of the rows and columns.
+func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, error) {
+	values, lengths := p.sample(rand.New(rand.NewPCG(o.Seed, 0)))
+	data, err := hmm.Numbers(values, len(p.planes), lengths...)
+	if err != nil {
+		return nil, err
+	}
+	// An image without noise would else have a variance of 0.
+	_, spread := cluster.Moments(values)
+	floor := max(1e-6*spread, 1.0/12)
+	fit, err := hmm.Fit(ctx, data, hmm.Spec{
+		States: min(o.States, data.Rows()), Emission: emit.TiedGaussian{}, MinVariance: floor,
+		Restarts: 8, Iterations: 30, Tolerance: new(1.0), Seed: o.Seed, Workers: o.Workers,
+	})
+	if err != nil {
+		return nil, err
+	}
+	guess, _ := fit.Model.Emission().(emit.TiedGaussian)
+	return newAppearance(p, distinctMeans(guess, fit.Unused), guess.Covariance, floor, o.Window)
+}
+
+// distinctMeans leaves out the states that the image has no use for. Rounding alone would decide
+// between two that are alike.
+func distinctMeans(g emit.TiedGaussian, unused []int) (means [][]float64) {
+	const alike = 0.05 // standard deviations
+	for state, mean := range g.Means {
+		near := func(other []float64) bool {
+			for c := range mean {
+				if math.Abs(mean[c]-other[c]) > alike*math.Sqrt(g.Covariance[c][c]) {
+					return false
+				}
+			}
+			return true
+		}
+		if !slices.Contains(unused, state) && !slices.ContainsFunc(means, near) {
+			means = append(means, mean)
+		}
+	}
+	return means
+}
+
+// sample returns short runs of pixels, along rows and columns by turns. The first cross the darkest
+// and brightest spots, so that small objects on a wide ground are not missed.
+func (p *picture) sample(random *rand.Rand) (values []float64, lengths []int) {
+	const runs, runLength = 512, 48
+	var centres []int
+	for _, plane := range p.planes {
+		darkest, brightest := p.tame(plane)
+		centres = append(centres, darkest, darkest, brightest, brightest)
+	}
+	for len(centres) < runs {
+		centres = append(centres, random.IntN(p.width*p.height))
+	}
+	for run, centre := range centres {
+		at, size, step := centre%p.width, p.width, 1
+		if run%2 == 1 {
+			at, size, step = centre/p.width, p.height, p.width
+		}
+		from, to := max(at-runLength/2, 0), min(at+runLength/2, size)
+		for i := from; i < to; i++ {
+			for _, plane := range p.planes {
+				values = append(values, float64(plane[centre+(i-at)*step]))
+			}
+		}
+		lengths = append(lengths, to-from)
+	}
+	return values, lengths
+}

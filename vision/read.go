@@ -1,0 +1,85 @@
+package vision
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg" // for image.Decode
+	_ "image/png"
+	"io"
+
+	"golang.org/x/image/tiff"
+)
+
+// The limits of an image. Segmenting takes four bytes for each pixel and state.
+const (
+	MaxSide        = 65_535
+	MaxPixels      = 128_000_000
+	MaxPixelStates = 512_000_000
+)
+
+func checkSize(width, height, states int) error {
+	switch pixels := int64(width) * int64(height); {
+	case width < 1 || height < 1:
+		return errors.New("the image has no pixels")
+	case max(width, height) > MaxSide:
+		return fmt.Errorf("the image is %d x %d pixels, and the limit is %d on a side", width, height, MaxSide)
+	case pixels > MaxPixels:
+		return fmt.Errorf("the image is %d x %d pixels, and the limit is %d megapixels", width, height, MaxPixels/1_000_000)
+	case pixels*int64(states) > MaxPixelStates:
+		return fmt.Errorf("the image is %d x %d pixels, and the limit for %d states is %d megapixels",
+			width, height, states, MaxPixelStates/1_000_000/states)
+	}
+	return nil
+}
+
+// Read decodes a PNG, JPEG or TIFF image, and refuses one past the limits from its header.
+// Of a TIFF it gives the first page, and tells whether there are more.
+func Read(r io.Reader) (img image.Image, morePages bool, err error) {
+	var seen bytes.Buffer
+	header, format, err := image.DecodeConfig(io.TeeReader(r, &seen))
+	if err != nil {
+		return nil, false, explain(err, seen.Bytes())
+	}
+	if err := checkSize(header.Width, header.Height, 1); err != nil {
+		return nil, false, err
+	}
+	if _, err := seen.ReadFrom(r); err != nil {
+		return nil, false, err
+	}
+	file := seen.Bytes()
+	if img, _, err = image.Decode(&seen); err != nil {
+		return nil, false, explain(err, file)
+	}
+	return img, format == "tiff" && hasSecondPage(file), nil
+}
+
+func explain(err error, file []byte) error {
+	_, unsupported := errors.AsType[tiff.UnsupportedError](err)
+	_, invalid := errors.AsType[tiff.FormatError](err) // as are colours in separate planes
+	switch {
+	case unsupported || invalid:
+		return fmt.Errorf("%w; a TIFF must be intact, grey or interleaved RGB, of unsigned 1, 8 or 16-bit integers, and not JPEG-compressed", err)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the image is cut short")
+	case !errors.Is(err, image.ErrFormat):
+		return err
+	case bytes.HasPrefix(file, []byte("II+\x00")), bytes.HasPrefix(file, []byte("MM\x00+")):
+		return errors.New("BigTIFF is not supported; save the image as plain TIFF or PNG")
+	}
+	return errors.New("this is not a PNG, JPEG or TIFF image")
+}
+
+// hasSecondPage looks at the link that ends the first directory of a TIFF that has been decoded.
+func hasSecondPage(file []byte) bool {
+	var order binary.ByteOrder = binary.LittleEndian
+	if file[0] == 'M' {
+		order = binary.BigEndian
+	}
+	const entrySize = 12
+	directory := file[order.Uint32(file[4:]):]
+	link := directory[2+entrySize*int(order.Uint16(directory)):]
+	return len(link) >= 4 && order.Uint32(link) != 0
+}
