@@ -31,6 +31,10 @@ func TestCompare(t *testing.T) {
 			t.Errorf("got %+v, want %+v", got, c.want)
 		}
 	}
+	truth := shapes(60, 60, 3)
+	if _, err := Compare(noisy(truth, 1), truth); err == nil {
+		t.Error("a photograph passed for labels")
+	}
 }
 
 func TestBestPairsMatchesEnumeration(t *testing.T) {

@@ -20,7 +20,7 @@ func ExampleSegment() {
 		log.Fatal(err)
 	}
 	for y := range 3 {
-		fmt.Println(s.Labels.Pix[6*y:][:6])
+		fmt.Printf("%d\n", s.Labels.Pix[6*y:][:6])
 	}
 	// Output:
 	// [0 0 1 1 0 0]

@@ -21,9 +21,10 @@ const (
 	DefaultSmoothness = 1.5
 	DefaultWindow     = 48
 
-	MaxStates            = 32
-	MaxSmoothness        = 8
-	MinWindow, MaxWindow = 24, 384
+	MaxStates     = 32
+	MaxSmoothness = 8
+	MinWindow     = 24
+	MaxWindow     = 384
 )
 
 // Options says how to segment. Only States is needed.

@@ -92,7 +92,7 @@ func ReadLocations(r io.Reader, name string) (locations []Location, err error) {
 func locationCells(row string) (cells []string, id string) {
 	cells = strings.Split(row, "\t")
 	if len(cells) == 1 {
-		cells = strings.Fields(row)
+		return strings.Fields(row), ""
 	}
 	if len(cells) < 8 || cells[3] == "+" || cells[3] == "-" {
 		return cells, ""

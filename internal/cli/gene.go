@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -56,7 +55,7 @@ contigs, give --model from "hmm gene train" on a relative. No gene crosses a run
 	flags.StringVarP(&files.nucleotides, "nucleotides", "d", "", "write the genes' DNA to `FILE`, as FASTA")
 	saved := flags.String("model", "", "use the model in `FILE` instead of learning one")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		if err := files.check(args[0], *saved); err != nil {
+		if err := checkOutputs(files.paths(), args[0], *saved); err != nil {
 			return err
 		}
 		contigs, err := readGenome(args[0])
@@ -77,22 +76,18 @@ contigs, give --model from "hmm gene train" on a relative. No gene crosses a run
 	return cmd
 }
 
-func (f geneFiles) check(inputs ...string) error {
-	return checkOutputs([]string{cmp.Or(f.gff, "-"), f.proteins, f.nucleotides}, inputs...)
-}
+func (f geneFiles) paths() []string { return []string{cmp.Or(f.gff, "-"), f.proteins, f.nucleotides} }
 
 func (f geneFiles) write(contigs []gene.Contig, genes []gene.Gene) error {
-	fasta := func(path string, sequence func(gene.Gene) []byte) error {
-		if path == "" {
-			return nil
+	return writeFiles(f.paths(), func(to []io.Writer) error {
+		err := gene.WriteGFF(to[0], contigs, genes)
+		for i, sequence := range []func(gene.Gene) []byte{gene.Gene.Protein, gene.Gene.Bases} {
+			if w := to[1+i]; w != nil && err == nil {
+				err = gene.WriteFASTA(w, genes, sequence)
+			}
 		}
-		return writeFile(path, func(w io.Writer) error { return gene.WriteFASTA(w, genes, sequence) })
-	}
-	// The GFF3 comes last, as a closed pipe ends the program.
-	if err := errors.Join(fasta(f.proteins, gene.Gene.Protein), fasta(f.nucleotides, gene.Gene.Bases)); err != nil {
 		return err
-	}
-	return writeFile(f.gff, func(w io.Writer) error { return gene.WriteGFF(w, contigs, genes) })
+	})
 }
 
 func geneTrainCommand() *cobra.Command {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/png"
@@ -52,7 +53,8 @@ regions are numbered from 0, the darkest.`,
 	cmd.MarkFlagsMutuallyExclusive("window", "even")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		if err := checkSegmentCall(o, args[0], *labels, *overlay); err != nil {
+		paths := []string{cmp.Or(*labels, "-"), *overlay}
+		if err := checkSegmentCall(o, args[0], paths); err != nil {
 			return err
 		}
 		img, err := readImage(args[0])
@@ -67,35 +69,34 @@ regions are numbered from 0, the darkest.`,
 		if len(s.Regions) < o.States {
 			warn(fmt.Sprintf("the image shows only %d of the %d regions asked for", len(s.Regions), o.States))
 		}
-		if err := writePNG(*labels, s.Labels); err != nil {
-			return err
-		}
-		if *overlay != "" {
-			if err := writePNG(*overlay, s.Overlay(img)); err != nil || isStdout(*overlay) {
+		err = writeFiles(paths, func(to []io.Writer) error {
+			encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+			if err := encoder.Encode(to[0], s.Labels); err != nil || to[1] == nil {
 				return err
 			}
-		}
-		if isStdout(*labels) {
-			return nil
+			return encoder.Encode(to[1], s.Overlay(img))
+		})
+		if err != nil || isStdout(*labels) || *overlay != "" && isStdout(*overlay) {
+			return err
 		}
 		return summary.write(func(w *table.Writer) error { return writeRegions(w, s) })
 	})
 	return cmd
 }
 
-func checkSegmentCall(o vision.Options, input, labels, overlay string) error {
+func checkSegmentCall(o vision.Options, input string, outputs []string) error {
 	if err := o.Check(); err != nil {
 		return wrongCall(err.Error())
 	}
 	if o.Smoothness == 0 || o.Window == 0 { // which the library takes for its defaults
 		return wrongCall("--smoothness and --window must be above 0")
 	}
-	for _, path := range []string{labels, overlay} {
+	for _, path := range outputs {
 		if ending := filepath.Ext(path); ending != "" && !strings.EqualFold(ending, ".png") {
 			return wrongCall(fmt.Sprintf("%s files cannot be written; use .png", ending))
 		}
 	}
-	return checkResultFiles([]string{labels, overlay}, input)
+	return checkOutputs(outputs, input)
 }
 
 func writeRegions(w *table.Writer, s *vision.Segmentation) error {
@@ -118,9 +119,4 @@ func readImage(path string) (img image.Image, err error) {
 		return nil
 	})
 	return img, err
-}
-
-func writePNG(path string, img image.Image) error {
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return writeFile(path, func(w io.Writer) error { return encoder.Encode(w, img) })
 }

@@ -1,0 +1,1 @@
+# The guide uses only examples/shapes.png and its mask.
