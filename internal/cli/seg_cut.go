@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm/table"
+	"github.com/gohmm/hmm/text/seg"
+)
+
+func segCutCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cut [TEXT]",
+		Short: "Put spaces between the words of a text",
+		Long: `Print each line of the file TEXT, or of standard input, with one space between its words.
+
+Numbers, Latin words and addresses stay whole. A line of --dict has a word, then perhaps its
+frequency, then perhaps its tag.`,
+		Example: `  echo 我爱自然语言处理 | hmm seg cut
+  hmm seg cut news.txt --dict terms.txt -o words.txt
+  hmm seg cut query.txt --search --json`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	setup, flags := addSegSetup(cmd), cmd.Flags()
+	setup.addNoHMM(cmd)
+	path := flags.StringP("output", "o", "", "write to `FILE`")
+	asJSON := flags.Bool("json", false, "write a line of JSON for each line, with the words' offsets in bytes")
+	chars := flags.Bool("chars", false, "write JSON, with offsets in characters too")
+	flags.BoolVar(&setup.Search, "search", false, "before each word, add the shorter words inside it, for a search index")
+	flags.BoolVar(&setup.Tags, "tags", false, "add each word's usual part of speech")
+	flags.BoolVar(&setup.Confidence, "confidence", false, "add the probability that each word is one")
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		format := seg.Plain
+		if *chars {
+			format = seg.JSONWithChars
+		} else if *asJSON {
+			format = seg.JSON
+		}
+		return setup.onText(args, *path, func(s *seg.Segmenter, text io.Reader) error {
+			return writeFile(*path, func(w io.Writer) error { return s.Stream(w, text, format, workers(cmd)) })
+		})
+	})
+	return cmd
+}
+
+// onText hands use the segmenter and the optional argument TEXT.
+func (s *segSetup) onText(args []string, output string, use func(*seg.Segmenter, io.Reader) error) error {
+	path := append(args, "-")[0]
+	segmenter, err := s.build(output, path)
+	if err != nil {
+		return err
+	}
+	return withText(path, s.encoding, func(text io.Reader) error {
+		in := bufio.NewReader(text)
+		if _, err := in.Peek(1); err != nil && err != io.EOF {
+			return err
+		}
+		// Any bytes can be cut, so this is no error. The last character may be incomplete.
+		head, _ := in.Peek(in.Buffered())
+		if whole := bytes.TrimRight(head, "\ufffd"); !utf8.Valid(whole) || len(head)-len(whole) >= utf8.UTFMax && !utf8.Valid(head) {
+			warn("the text is not UTF-8, and is passed through as it is; " + encodingHint)
+		}
+		return use(segmenter, in)
+	})
+}
+
+func segWordsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "words [TEXT]",
+		Short: "List the new words of a text",
+		Long: `Print a row for each word of TEXT that no dictionary has: word, count, and its mean confidence.
+
+The likeliest come first. Look through them for names and terms to add with --dict.`,
+		Example: "  hmm seg words novel.txt --min-count 5",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	setup, out, least := addSegSetup(cmd), addOutput(cmd), new(positive)
+	cmd.Flags().Var(least, "min-count", "leave out words that occur fewer than `N` times")
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		return setup.onText(args, out.path, func(s *seg.Segmenter, text io.Reader) error {
+			found, err := s.NewWords(text, workers(cmd))
+			if err != nil {
+				return err
+			}
+			var words []string
+			var values []float64
+			for _, w := range slices.DeleteFunc(found, func(w seg.NewWord) bool { return w.Count < int(*least) }) {
+				words, values = append(words, w.Text), append(values, float64(w.Count), w.Confidence)
+			}
+			columns := append([]table.Column{textColumn("word", words)}, table.Floats(values, "count", "confidence")...)
+			return out.write(func(w *table.Writer) error { return w.Write(len(words), columns...) })
+		})
+	})
+	return cmd
+}
