@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gohmm/hmm/speech/words"
+	"github.com/gohmm/hmm/table"
+)
+
+func init() {
+	register(speechCommand)
+	describers["speech"] = describeSpeech
+}
+
+func speechCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "speech",
+		Short: "Recognise spoken words, learnt from your own recordings",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(speechTrainCommand(), speechRunCommand(), speechAlignCommand(), speechEvalCommand())
+	return cmd
+}
+
+func speechTrainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train LIST -o MODEL",
+		Short: "Learn words from recordings and their transcripts",
+		Long: `Learn a recogniser. LIST is a table with the columns file and text: a WAV or FLAC file, relative to
+LIST, and the words that are said in it. No times are needed.
+
+Each word gets a model of its own. With --lexicon each phoneme does, and words that were never
+recorded can be recognised too.`,
+		Example: `  hmm speech train recordings/list.csv -o digits.hmm
+  hmm speech train recordings/list.csv --lexicon digits.dict -o digits.hmm`,
+		Args: arguments("LIST"),
+	}
+	options, in := words.Options{Note: warn}, addSpeechList(cmd)
+	flags := cmd.Flags()
+	path := flags.StringP("output", "o", "", "write the model to `FILE`")
+	lexicon := flags.String("lexicon", "", "learn phonemes, by the pronunciations in `FILE` (CMUdict's format)")
+	flags.Var((*positive)(&options.Components), "components", "at most `N` Gaussians in a state (default: 4, or 16 for phonemes)")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		list, err := in.read(args[0])
+		if err != nil {
+			return err
+		}
+		if err := checkNotInput(*path, append([]string{args[0], *lexicon}, list.paths...)...); err != nil {
+			return err
+		}
+		if *lexicon != "" {
+			if options.Lexicon, err = readWith(*lexicon, words.ReadLexicon); err != nil {
+				return err
+			}
+		}
+		sounds, err := in.readAll(list.paths)
+		if err != nil {
+			return err
+		}
+		recordings := make([]words.Recording, len(sounds))
+		for i, sound := range sounds {
+			recordings[i] = words.Recording{Name: list.paths[i], Sound: sound, Text: list.texts[i]}
+		}
+		options.Seed, options.Workers = seed(cmd), workers(cmd)
+		m, err := words.Train(cmd.Context(), recordings, options)
+		if err != nil {
+			return err
+		}
+		return saveWith(*path, m, speechSummary(m))
+	})
+	return cmd
+}
+
+// readWith parses a file, and puts its name before any error.
+func readWith[T any](path string, parse func(io.Reader) (T, error)) (value T, err error) {
+	err = withFile(path, func(file *os.File, name string) error {
+		if value, err = parse(file); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
+	return value, err
+}
+
+// saveWith writes a model, and then prints its summary unless the model went to standard output.
+func saveWith(path string, m io.WriterTo, summary string) error {
+	err := writeFile(path, func(w io.Writer) error {
+		_, err := m.WriteTo(w)
+		return err
+	})
+	if err != nil || isStdout(path) {
+		return err
+	}
+	return printText("", summary)
+}
+
+func describeSpeech(file io.Reader) (string, error) {
+	m, err := words.ReadModel(file)
+	if err != nil {
+		return "", err
+	}
+	return speechSummary(m), nil
+}
+
+func speechSummary(m *words.Model) string {
+	const mostShown = 30
+	list := func(title string, names []string) string {
+		text := fmt.Sprintf("%s (%d): %s", title, len(names), strings.Join(names[:min(len(names), mostShown)], " "))
+		if len(names) > mostShown {
+			text += " ..."
+		}
+		return text + "\n"
+	}
+	text := fmt.Sprintf("A speech recogniser of %d states.\n", m.States()) + list("words", m.Vocabulary())
+	if phonemes := m.Phonemes(); phonemes != nil {
+		text += list("phonemes", phonemes)
+	}
+	return text
+}
+
+// speechList is a table of recordings and their transcripts.
+type speechList struct {
+	names []string // as the table spells them
+	paths []string
+	texts []string
+}
+
+// listInput holds the flags that say how to read a speechList and its sounds.
+type listInput struct {
+	*audioInput
+	table input
+}
+
+func addSpeechList(cmd *cobra.Command) *listInput {
+	in := &listInput{addAudio(cmd), input{cmd: cmd, options: table.Options{Sequence: "file", Columns: []string{"text"}, Header: table.WithHeader}}}
+	addEncoding(cmd, &in.table.options.Encoding)
+	return in
+}
+
+func (in *listInput) read(path string) (list speechList, err error) {
+	err = in.table.read(path, table.Shape{Kind: table.Symbols}, func(r *table.Reader) error {
+		rows, err := r.ReadAll()
+		if err != nil {
+			return err
+		}
+		for row := range rows.Len {
+			name, text := r.Sequences()[rows.Sequence[row]], ""
+			if code := rows.Symbols[row]; code != table.Missing {
+				text = r.Symbols()[code]
+			}
+			file := name
+			if !filepath.IsAbs(name) {
+				file = filepath.Join(filepath.Dir(path), strings.ReplaceAll(name, `\`, "/"))
+			}
+			if _, err := os.Stat(file); err != nil {
+				return r.ErrorAt(rows.Line(row), -1, fmt.Errorf("there is no file %s; paths are relative to the list", file))
+			}
+			list.names, list.paths, list.texts = append(list.names, name), append(list.paths, file), append(list.texts, text)
+		}
+		return nil
+	})
+	return list, err
+}
