@@ -1,14 +1,14 @@
-"""Train and time CRFsuite, with the features of a usual baseline.
+"""Train, score and time CRFsuite, with the features of a usual baseline.
 
-    crfsuite.py train TRAIN.tsv MODEL [COLUMN]
-    crfsuite.py run MODEL TEST.tsv [COLUMN] > TAGGED.tsv
+    crfsuite.py TRAIN.tsv TEST.tsv COLUMN
 
-Times are CPU seconds, on standard error, and leave out reading the file.
+Times are CPU seconds, and leave out reading the files.
 """
 
 import gzip
 import re
 import sys
+import tempfile
 import time
 
 import pycrfsuite
@@ -38,30 +38,43 @@ def features(words):
     ]
 
 
-def train(path, model, column=2):
-    sentences = read(path, int(column))
+def answers(tags, entities):
+    """Each token with its tag, or else each entity of IOB2 with its type."""
+    if not entities:
+        return set(enumerate(tags))
+    spans = []
+    for i, tag in enumerate(tags):
+        if tag[0] == "I" and spans and spans[-1][1:] == (i, tag[2:]):
+            spans[-1] = (spans[-1][0], i + 1, tag[2:])
+        elif tag != "O":
+            spans.append((i, i + 1, tag[2:]))
+    return set(spans)
+
+
+def main(training, test, model):
     began = time.process_time()
     trainer = pycrfsuite.Trainer(verbose=False, params={"c1": 0.1, "c2": 0.01, "max_iterations": 100})
-    for words, tags in sentences:
+    for words, tags in training:
         trainer.append(features(words), tags)
     trainer.train(model)
-    print(f"trained in {time.process_time() - began:.2f} s", file=sys.stderr)
+    print(f"trained in {time.process_time() - began:.2f} s", end="; ")
 
-
-def run(model, path, column=2):
-    sentences = read(path, int(column))
     tagger = pycrfsuite.Tagger()
     tagger.open(model)
     began = time.process_time()
-    items = [features(words) for words, _ in sentences]
+    items = [features(words) for words, _ in test]
     described = time.process_time()
     found = [tagger.tag(item) for item in items]
     ended = time.process_time()
+
+    entities = any(tag.startswith("B-") for tag in tagger.labels())
+    pairs = [(answers(got, entities), answers(want, entities)) for got, (_, want) in zip(found, test)]
+    f1 = 200 * sum(len(got & want) for got, want in pairs) / sum(len(got) + len(want) for got, want in pairs)
+    print(f"{'entities' if entities else 'tokens'} {f1:.2f}", end="; ")
     millions = sum(map(len, found)) / 1e6
-    print(f"{millions / (ended - began):.3f} M tokens/s; {millions / (ended - described):.3f} with features ready", file=sys.stderr)
-    for (words, _), tags in zip(sentences, found):
-        print("".join(f"{word}\t{tag}\n" for word, tag in zip(words, tags)))
+    print(f"{millions / (ended - began):.3f} M tokens/s, or {millions / (ended - described):.3f} with features ready")
 
 
 if __name__ == "__main__":
-    {"train": train, "run": run}[sys.argv[1]](*sys.argv[2:])
+    with tempfile.NamedTemporaryFile() as file:
+        main(*(read(path, int(sys.argv[3])) for path in sys.argv[1:3]), file.name)

@@ -32,10 +32,13 @@ type Index struct {
 // Len is the number of features.
 func (x *Index) Len() int { return x.count }
 
+// home is where the search for a feature begins.
+func (x *Index) home(feature uint64) int { return int(feature>>numberBits) & (len(x.slots) - 1) }
+
 // probe finds a feature's slot, or the empty one where it belongs.
 func (x *Index) probe(feature uint64) *uint64 {
-	for i := feature >> numberBits; ; i++ {
-		if slot := &x.slots[i&uint64(len(x.slots)-1)]; *slot == 0 || (*slot^feature)>>numberBits == 0 {
+	for i := x.home(feature); ; i++ {
+		if slot := &x.slots[i&(len(x.slots)-1)]; *slot == 0 || (*slot^feature)>>numberBits == 0 {
 			return slot
 		}
 	}

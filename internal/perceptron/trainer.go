@@ -6,6 +6,7 @@ type Trainer struct {
 	Weights           // as they are now
 	late    []float32 // for each weight, the sum of its changes, each times when it was made
 	now     int
+	rows    []int // of the update at hand
 }
 
 // NewTrainer starts with no features. An update changes a weight by step.
@@ -19,19 +20,27 @@ func (t *Trainer) Tick() { t.now++ }
 // Update moves the weights of features towards the good class and away from the bad one.
 // Either may be -1, for none.
 func (t *Trainer) Update(features []uint64, good, bad int) {
+	t.rows = t.rows[:0]
 	for _, feature := range features {
-		words := t.row(feature)
-		first := t.index.Find(feature) * t.classes
-		if first == len(t.late) {
-			t.late = append(t.late, make([]float32, t.classes)...)
-		}
-		if good >= 0 && weightOf(words, good) < limit {
-			words[good/perWord] += 1 << (good % perWord * laneBits)
-			t.late[first+good] += float32(t.now)
-		}
-		if bad >= 0 && weightOf(words, bad) > -limit {
-			words[bad/perWord] -= 1 << (bad % perWord * laneBits)
-			t.late[first+bad] -= float32(t.now)
+		t.rows = append(t.rows, t.index.Add(feature))
+	}
+	t.grow()
+	more := t.index.count*t.classes - len(t.late)
+	t.late = roomy(t.late, more)[:len(t.late)+more]
+	t.shift(good, 1)
+	t.shift(bad, -1)
+}
+
+// shift changes the weight of a class in each of the rows.
+func (t *Trainer) shift(class, by int) {
+	if class < 0 {
+		return
+	}
+	stride, change := t.stride(), uint64(by)<<(class%perWord*laneBits)
+	for _, row := range t.rows {
+		if words := t.words[row*stride:]; by*weightOf(words, class) < limit {
+			words[class/perWord] += change
+			t.late[row*t.classes+class] += float32(by * t.now)
 		}
 	}
 }

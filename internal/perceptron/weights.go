@@ -33,67 +33,99 @@ func (w *Weights) stride() int { return (w.classes + perWord - 1) / perWord }
 // It leaves out rows with no weight as large as least.
 func Round(index *Index, rows []float32, classes int, least float32) *Weights {
 	w := &Weights{classes: classes, unit: float64(max(largest(rows), 1e-9)) / limit}
+	// In the order of their numbers, rows are read in turn, and the commonest stay together.
+	features := make([]uint64, index.count)
 	for _, slot := range index.slots {
-		if slot == 0 {
-			continue
+		if slot != 0 {
+			features[slot&numberMask-1] = slot
 		}
-		if row := rows[int(slot&numberMask-1)*classes:][:classes]; largest(row) >= least {
-			words := w.row(slot)
+	}
+	w.words = make([]uint64, 0, index.count*w.stride())
+	scale := 1 / w.unit
+	for number, feature := range features {
+		if row := rows[number*classes:][:classes]; largest(row) >= least {
+			first := w.index.Add(feature) * w.stride()
+			w.grow()
+			words := w.words[first:]
 			for class, weight := range row {
-				words[class/perWord] += uint64(int64(math.RoundToEven(float64(weight)/w.unit))) << (class % perWord * laneBits)
+				words[class/perWord] += uint64(int64(math.RoundToEven(float64(weight)*scale))) << (class % perWord * laneBits)
 			}
 		}
 	}
 	return w
 }
 
-func largest(weights []float32) (size float32) {
+func largest(weights []float32) float32 {
+	var size uint32 // without their signs, floats are in the order of their bits
 	for _, x := range weights {
-		if x > size || -x > size {
-			size = max(x, -x)
-		}
+		size = max(size, math.Float32bits(x)&^(1<<31))
 	}
-	return size
+	return math.Float32frombits(size)
 }
 
-// row gives a feature's words, making them if need be.
-func (w *Weights) row(feature uint64) []uint64 {
-	stride := w.stride()
-	first := w.index.Add(feature) * stride
-	for len(w.words) < first+stride {
+// roomy makes room for n more by doubling, where append would copy a large slice five times as often.
+func roomy[T any](s []T, n int) []T {
+	if len(s)+n > cap(s) {
+		return append(make([]T, 0, 2*len(s)+n), s...)
+	}
+	return s
+}
+
+// grow gives a row of zeros to each feature that has none.
+func (w *Weights) grow() {
+	size := w.index.count * w.stride()
+	for w.words = roomy(w.words, size-len(w.words)); len(w.words) < size; {
 		w.words = append(w.words, allZero)
 	}
-	return w.words[first:][:stride]
 }
 
 // Sum sets the score of each class to its total over the features. Unknown features weigh 0.
 func (w *Weights) Sum(scores []float64, features []uint64) {
 	clear(scores)
-	var rows [batch]int
-	n, stride := 0, w.stride()
-	for _, feature := range features {
-		if number := w.index.Find(feature); number >= 0 {
-			rows[n] = number * stride
-			if n++; n == batch {
-				w.addRows(scores, rows[:])
-				n = 0
-			}
-		}
+	if w.index.count == 0 {
+		return
 	}
-	w.addRows(scores, rows[:n])
+	var slots [batch]uint64
+	var rows [batch]int
+	stride := w.stride()
+	for ; len(features) > 0; features = features[min(len(features), batch):] {
+		some := features[:min(len(features), batch)]
+		// With no branch between them, the waits for memory overlap.
+		for i, feature := range some {
+			slots[i] = w.index.slots[w.index.home(feature)]
+		}
+		n := 0
+		for i, feature := range some {
+			slot := slots[i]
+			if min(slot, (slot^feature)>>numberBits) != 0 { // another feature has its place
+				slot = *w.index.probe(feature)
+			}
+			rows[n] = (int(slot&numberMask) - 1) * stride
+			n += int((slot&numberMask + numberMask) >> numberBits) // 1 if it was found
+		}
+		w.addRows(scores, rows[:n])
+	}
 }
 
 func (w *Weights) addRows(scores []float64, rows []int) {
-	offset := zero * len(rows)
-	for first := 0; first < len(scores) && len(rows) > 0; first += perWord {
-		sum, column := uint64(0), w.words[first/perWord:]
+	offset, unit := zero*len(rows), w.unit
+	weigh := func(lane uint64) float64 { return float64(int(uint16(lane))-offset) * unit }
+	for column := w.words; len(scores) > 0 && len(rows) > 0; column = column[1:] {
+		var sum uint64
 		for _, row := range rows {
 			sum += column[row]
 		}
-		for class := first; class < min(first+perWord, len(scores)); class++ {
-			scores[class] += float64(int(uint16(sum))-offset) * w.unit
-			sum >>= laneBits
+		if len(scores) < perWord {
+			for class := range scores {
+				scores[class] += weigh(sum >> (class * laneBits))
+			}
+			return
 		}
+		scores[0] += weigh(sum)
+		scores[1] += weigh(sum >> laneBits)
+		scores[2] += weigh(sum >> (2 * laneBits))
+		scores[3] += weigh(sum >> (3 * laneBits))
+		scores = scores[perWord:]
 	}
 }
 

@@ -3,72 +3,97 @@ package tag
 import (
 	"slices"
 
-	"github.com/gohmm/hmm/internal/perceptron"
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // clue is what is known of a word before the accurate model tags it.
 type clue struct {
 	*spelling
-	word    string
-	exact   uint64 // the word's hash, or 0 if the trigram model does not know it
-	habits  uint64 // its habits in that model, or else its look
-	cousins [2]uint16
-	guess   uint16 // the trigram model's tag, plus one
-	left    uint8  // how many words come before it in its sentence, up to reach
-	right   uint8
+	word     string
+	known    bool   // to the trigram model
+	habits   uint16 // in that model, or else its look
+	cousins  [2]uint8
+	guess    uint16 // the trigram model's tag, plus one
+	left     uint8  // how many words come before it in its sentence, up to reach
+	right    uint8
+	capitals uint8 // roughly, the share of its sentence's words that have them
 }
 
 // reach is how far to each side a word's features look.
-const reach = 2
+const reach = 4
 
-// clues is the evidence for words.
+// clues has one for each word.
 type clues []clue
 
-// gather fills in the clues of a sentence, whose spellings are there already, and their lower case.
-func (c clues) gather(s *search, words []string, lower func(i int) string, guesses []int32) {
-	s.decode(words, guesses)
-	for i, word := range words {
-		k := &c[i]
-		k.word, k.guess, k.cousins = word, uint16(guesses[i]+1), s.cousins(word, lower(i), k.look)
-		k.left, k.right = uint8(min(i, reach)), uint8(min(len(words)-1-i, reach))
-		k.exact, k.habits = 0, uint64(k.look)
-		if w, ok := s.words[word]; ok {
-			k.exact, k.habits = perceptron.Hash(word), uint64(s.entries[w].habits)
+// wordEvidence looks further for entities, which few words give away by themselves.
+type wordEvidence struct {
+	all      clues
+	entities bool
+}
+
+// gather fills in the clues of some sentences, whose spellings are there already.
+func (c clues) gather(s *search, text *Corpus, guesses []int32) {
+	s.decode(text, guesses)
+	for sentence := range text.Ends {
+		from, to := text.Bounds(sentence)
+		capitals := 0
+		for i := from; i < to; i++ {
+			capitals += int(bit(c[i].look == capitalised || c[i].look == upperCase))
+		}
+		for i := from; i < to; i++ {
+			c[i].capitals = uint8(min(capitals, 1) + 3*capitals/(to-from+1))
+			k, e := &c[i], &s.entries[i]
+			k.word, k.guess, k.cousins = text.Tokens[i], uint16(guesses[i]+1), s.words.cousins(k.spelling)
+			k.left, k.right = uint8(min(i-from, reach)), uint8(min(to-1-i, reach))
+			if k.known, k.habits = e.known(), e.habits; !k.known {
+				k.habits = uint16(k.look)
+			}
 		}
 	}
 }
 
-func (c clues) situation(int) int { return 0 }
+// edge is what lies beyond a sentence.
+var edge = clue{spelling: &spelling{}}
 
-func (c clues) features(f features, i int) features {
-	edge := clue{spelling: &spelling{}}
-	w, l1, l2, r1, r2 := &c[i], &edge, &edge, &edge, &edge
+func (wordEvidence) situation(int) int { return 0 }
+
+func (c wordEvidence) features(f features, i int) features {
+	w, l1, l2, r1, r2 := &c.all[i], &edge, &edge, &edge, &edge
 	if w.left > 0 {
-		l1 = &c[i-1]
+		l1 = &c.all[i-1]
 	}
 	if w.left > 1 {
-		l2 = &c[i-2]
+		l2 = &c.all[i-2]
 	}
 	if w.right > 0 {
-		r1 = &c[i+1]
+		r1 = &c.all[i+1]
 	}
 	if w.right > 1 {
-		r2 = &c[i+2]
+		r2 = &c.all[i+2]
 	}
 	guess, lookAt := uint64(w.guess), uint64(w.look)
 	f = f[:0].add(
-		w.exact, w.lower, w.shape, w.prefix[0], w.prefix[1], w.prefix[2],
+		w.exact*bit(w.known), w.lower, w.shape, w.prefix[0], w.prefix[1], w.prefix[2],
 		w.suffix[0], w.suffix[1], w.suffix[2], w.suffix[3],
 		l1.lower, r1.lower, l2.lower, r2.lower, both(l1.lower, w.lower), both(w.lower, r1.lower),
 		l1.suffix[tail(l1)], r1.suffix[tail(r1)],
 		both(l1.shape, w.shape), both(w.shape, r1.shape),
-		w.habits, r1.habits, l1.habits, both(lookAt, uint64(w.cousins[0])<<16|uint64(w.cousins[1])),
+		uint64(w.habits), uint64(r1.habits), uint64(l1.habits), both(lookAt, uint64(w.cousins[0])<<16|uint64(w.cousins[1])),
 		both(lookAt, uint64(w.length)),
-		both(guess, min(w.exact, 1)), both(uint64(r1.guess), uint64(r2.guess)), both(uint64(l1.guess), uint64(l2.guess)),
+		both(guess, bit(w.known)), both(uint64(r1.guess), uint64(r2.guess)), both(uint64(l1.guess), uint64(l2.guess)),
 		both(w.lower, uint64(r1.guess)), both(w.lower, uint64(l1.guess)),
 		both(both(l1.lower, l2.lower), lookAt), both(both(r1.lower, r2.lower), lookAt),
-		both(w.habits, uint64(l1.guess)<<16|uint64(r1.guess)),
+		both(uint64(w.habits), uint64(l1.guess)<<16|uint64(r1.guess)),
 	)
+	if c.entities {
+		f = f.add(both(both(l1.shape, w.shape), r1.shape), both(uint64(w.capitals), both(lookAt, guess)))
+		for k := 1; k <= int(w.left); k++ {
+			f = append(f, both(c.all[i-k].lower, lookAt<<2|2))
+		}
+		for k := 1; k <= int(w.right); k++ {
+			f = append(f, both(c.all[i+k].lower, lookAt<<2|3))
+		}
+	}
 	return f.addLetters(w.word, w.look)
 }
 
@@ -87,18 +112,15 @@ func heldOutClues(m *material, tokens []string, workers int) clues {
 	for i, w := range m.words {
 		c[i].spelling = &m.spellings[w]
 	}
-	folds, corpus := min(3, len(m.ends)), &Corpus{Ends: m.ends}
-	share(folds, workers, func(fold int) {
+	folds, corpus := min(2, len(m.ends)), &Corpus{Tokens: tokens, Ends: m.ends}
+	parallel.For(folds, workers, func(_, fold int) {
 		first, end := fold*len(m.ends)/folds, (fold+1)*len(m.ends)/folds
 		rest := m
 		if folds > 1 {
 			rest = m.without(first, end)
 		}
-		s := trainTrigram(rest).newSearch()
-		for sentence := first; sentence < end; sentence++ {
-			from, to := corpus.Bounds(sentence)
-			c[from:to].gather(s, tokens[from:to], func(i int) string { return m.lowers[m.words[from+i]] }, guesses[from:to])
-		}
+		from, to := corpus.start(first), corpus.start(end)
+		c[from:to].gather(trainTrigram(rest).newSearch(), corpus.part(first, end), guesses[from:to])
 	})
 	return c
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gohmm/hmm/internal/parallel"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
@@ -67,7 +68,7 @@ func (text *numberedBags) race(ctx context.Context, starts []*trellis.Counts, wo
 		field[i] = text.newModel(counts)
 	}
 	for iterations := 10; ; iterations += iterations / 2 {
-		share(len(field), workers, func(i int) { field[i].climb(ctx, iterations) })
+		parallel.For(len(field), workers, func(_, i int) { field[i].climb(ctx, iterations) })
 		if len(field) == 1 {
 			return field[0]
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gohmm/hmm/internal/perceptron"
 	"github.com/gohmm/hmm/metrics"
 )
 
@@ -53,11 +54,7 @@ func (m *Model) Evaluate(c *Corpus, workers int) (*Report, error) {
 }
 
 func (m *Model) unseen(word string) bool {
-	if m.trigram == nil {
-		return false
-	}
-	_, known := m.trigram.words[word]
-	return !known
+	return m.trigram != nil && !m.trigram.words.find(perceptron.Hash(word)).known()
 }
 
 func (r *Report) addTo(class string, more metrics.Matches) {

@@ -3,6 +3,7 @@ package tag
 import (
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gohmm/hmm/internal/pack"
@@ -19,12 +20,7 @@ func (m *Model) Save(w io.Writer) error {
 	file.PutStrings("tags", m.tags)
 	file.PutStrings("scheme", m.scheme)
 	if t := m.trigram; t != nil {
-		words := make([]string, len(t.words))
-		for word, number := range t.words {
-			words[number] = word
-		}
-		file.PutStrings("words", words)
-		pack.Put(file, "entries", t.entries)
+		pack.Put(file, "words", t.words)
 		pack.Put(file, "candidates", t.candidates)
 		pack.Put(file, "unseen", t.unseen)
 		pack.Put(file, "states", t.stateTags)
@@ -55,7 +51,7 @@ func Load(r io.Reader) (*Model, error) {
 	}
 	m.kind, m.speakers = Kind(about[0]), about[1] != 0
 	if !m.Dialogue() {
-		m.trigram, err = loadTrigram(file, len(m.tags))
+		m.trigram, err = loadTrigram(file, len(m.tags), m.tuning().beam)
 	}
 	if err == nil && m.kind != Trigram {
 		m.shapeLinear()
@@ -76,68 +72,51 @@ func (m *linear) load(file *pack.File) (err error) {
 	if m.weights, err = perceptron.Get(file, "weights", m.classes()); err != nil {
 		return err
 	}
-	if n := m.states() + 1; len(m.moves) != n*n || slices.ContainsFunc(m.moves, func(x float64) bool { return !moderate(x) }) {
+	if n := m.states() + 1; len(m.moves) != n*n || slices.ContainsFunc(m.moves, func(x float64) bool { return !(math.Abs(x) < 1e9) }) {
 		return pack.Damaged("its chain makes no sense")
 	}
 	m.link()
 	return nil
 }
 
-func loadTrigram(file *pack.File, tags int) (m *trigram, err error) {
+func loadTrigram(file *pack.File, tags int, beam int32) (m *trigram, err error) {
 	m = &trigram{
-		tags: tags, stateTags: pack.Get[int32](file, "states"),
-		moves: pack.Get[move](file, "moves"), contexts: pack.Get[float32](file, "contexts"),
-		entries: pack.Get[entry](file, "entries"), candidates: pack.Get[candidate](file, "candidates"),
+		tags: tags, beam: beam, stateTags: pack.Get[uint16](file, "states"),
+		moves: pack.Get[move](file, "moves"), contexts: pack.Get[uint8](file, "contexts"),
+		words: pack.Get[entry](file, "words"), candidates: pack.Get[candidate](file, "candidates"),
 		unseen: pack.Get[candidate](file, "unseen"),
 	}
-	words := file.Strings("words")
 	if m.guesser, err = perceptron.Get(file, "guesser", tags); err != nil {
 		return nil, err
 	}
-	if !m.soundMoves() || !m.soundWords(len(words)) {
+	if !m.soundMoves() || !m.soundStates() || !m.words.sound(len(m.candidates)) {
 		return nil, pack.Damaged("its tables do not fit together")
-	}
-	m.words = make(map[string]int32, len(words))
-	for number, word := range words {
-		m.words[word] = int32(number)
-	}
-	if len(m.words) != len(words) {
-		return nil, pack.Damaged("it lists a word twice")
 	}
 	return m, nil
 }
 
-// moderate is false for what would overflow a sum, and for NaN.
-func moderate[F float32 | float64](x F) bool { return math.Abs(float64(x)) < 1e9 }
-
 func (m *trigram) soundMoves() bool {
 	states := len(m.stateTags)
-	return states > 1 && len(m.moves) == states*states &&
-		!slices.ContainsFunc(m.stateTags[1:], func(tag int32) bool { return tag < 0 || int(tag) >= m.tags }) &&
-		!slices.ContainsFunc(m.contexts, func(x float32) bool { return !moderate(x) }) &&
-		!slices.ContainsFunc(m.moves, func(v move) bool {
-			return v.context < 0 || int(v.context)+m.tags >= len(m.contexts) || !moderate(v.class)
-		})
+	return states > 1 && len(m.moves) == states*states && slices.Max(m.moves).row() < len(m.contexts)/(m.tags+1) &&
+		int(slices.Max(m.stateTags[1:])) < m.tags
 }
 
-// soundWords tells whether every word, known or not, has a state to be in.
-func (m *trigram) soundWords(words int) bool {
-	wrong := func(c candidate) bool { return c.state < 0 || int(c.state) >= len(m.stateTags) || !moderate(c.score) }
-	isState := func(c candidate) bool { return c.state != 0 }
-	if len(m.entries) != words+1 || len(m.unseen) != int(looks)*m.tags || slices.ContainsFunc(m.unseen, wrong) ||
-		slices.ContainsFunc(m.candidates, func(c candidate) bool { return wrong(c) || !isState(c) }) ||
-		m.entries[0].first != 0 || int(m.entries[words].first) != len(m.candidates) {
+// soundStates tells whether every word, known or not, has a state to be in.
+func (m *trigram) soundStates() bool {
+	isState := func(c candidate) bool { return c.state != 0 && int(c.state) < len(m.stateTags) }
+	if len(m.unseen) != int(looks)*m.tags || countIf(m.candidates, isState) != len(m.candidates) {
 		return false
 	}
 	for states := range slices.Chunk(m.unseen, m.tags) {
-		if !slices.ContainsFunc(states, isState) {
-			return false
-		}
-	}
-	for w := range words {
-		if m.entries[w].first >= m.entries[w+1].first {
+		if n := countIf(states, isState); n == 0 || n != countIf(states, func(c candidate) bool { return c.state != 0 }) {
 			return false
 		}
 	}
 	return true
+}
+
+// sound tells whether every search ends, and within so many candidates.
+func (d dictionary) sound(candidates int) bool {
+	return bits.OnesCount(uint(len(d))) == 1 && slices.ContainsFunc(d, func(e entry) bool { return !e.known() }) &&
+		!slices.ContainsFunc(d, func(e entry) bool { return int(e.first)+int(e.count) > candidates })
 }

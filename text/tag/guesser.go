@@ -11,7 +11,7 @@ import (
 // The guesser gives the probability of each tag for a word from its spelling, by logistic
 // regression. It learns from rare words, which are the most like unseen ones.
 
-func guessFeatures(f features, word string, s *spelling, cousins [2]uint16) features {
+func guessFeatures(f features, word string, s *spelling, cousins [2]uint8) features {
 	l := uint64(s.look)
 	f = f[:0].add(l, s.shape, both(l, uint64(s.length)), both(l, uint64(cousins[0])), both(l, uint64(cousins[1])),
 		s.prefix[0], s.prefix[1], s.prefix[2], s.suffix[0], s.suffix[1], s.suffix[2], s.suffix[3],
@@ -32,20 +32,19 @@ type example struct {
 type guessTrainer struct {
 	index    perceptron.Index
 	examples []example
-	rows     []int32
 }
 
 func (g *guessTrainer) add(f features, tags []tagCount) {
-	from := len(g.rows)
-	for _, feature := range f {
-		g.rows = append(g.rows, int32(g.index.Add(feature)))
+	rows := make([]int32, len(f))
+	for i, feature := range f {
+		rows[i] = int32(g.index.Add(feature))
 	}
-	g.examples = append(g.examples, example{g.rows[from:], tags})
+	g.examples = append(g.examples, example{rows, tags})
 }
 
 // train descends the gradient of the likelihood, one word at a time.
 func (g *guessTrainer) train(tags int) *perceptron.Weights {
-	const passes, firstRate, negligible = 3, 0.2, 0.004
+	const passes, firstRate, negligible = 2, 0.2, 0.004
 	weights, p := make([]float32, g.index.Len()*tags), make([]float32, tags)
 	random := rand.New(rand.NewPCG(1, 1))
 	steps := passes * len(g.examples)

@@ -3,6 +3,7 @@ package tag
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gohmm/hmm/internal/perceptron"
 )
@@ -16,7 +17,7 @@ type lesson struct {
 	evidence
 	tags    []int32
 	ends    []int
-	passes  int
+	passes  uint8
 	margin  float64 // in steps, by which each right tag should win
 	dropout float64 // the share of features to hide
 	outside int32   // the tag of what is in no entity, or -1
@@ -31,6 +32,8 @@ type learner struct {
 	random    *rand.Rand
 	lateMoves []float64 // each change to a move times when it was made, which gives the average
 	now       float64
+	pass      uint8
+	awakeAt   []uint8 // for each token, the pass in which it is next looked at
 	found     []int32
 	mistaken  features
 	salt      uint64 // decides which features are hidden in this sentence
@@ -42,11 +45,12 @@ func (m *linear) learn(ctx context.Context, what lesson, seed uint64) error {
 	size := (m.states() + 1) * (m.states() + 1)
 	m.weights, m.moves, l.lateMoves = &l.trainer.Weights, make([]float64, size), make([]float64, size)
 	l.scorer = m.newScorer(l)
-	l.scorer.adjust = l.handicap
+	l.scorer.learner, l.awakeAt = l, make([]uint8, len(l.tags))
 
 	// A sentence that was right for some passes in a row sits out as many.
 	streak, rest := make([]uint8, len(l.ends)), make([]uint8, len(l.ends))
-	for range l.passes {
+	sentences := &Corpus{Ends: l.ends}
+	for l.pass = range l.passes {
 		stale := tokensPerChain
 		for _, i := range l.random.Perm(len(l.ends)) {
 			if l.now++; rest[i] > 0 {
@@ -61,7 +65,7 @@ func (m *linear) learn(ctx context.Context, what lesson, seed uint64) error {
 				m.link()
 				stale = 0
 			}
-			from, to := (&Corpus{Ends: l.ends}).Bounds(i)
+			from, to := sentences.Bounds(i)
 			if streak[i]++; !l.study(from, to) {
 				streak[i] = 0
 			}
@@ -77,13 +81,25 @@ func (m *linear) learn(ctx context.Context, what lesson, seed uint64) error {
 	return nil
 }
 
-// handicap makes the right tag look worse by the margin. Missing an entity costs more than other
-// mistakes, since otherwise precision far outruns recall.
-func (l *learner) handicap(scores []float64, token int) {
-	right := l.tags[token]
-	scores[right] -= l.margin * step
+// score makes the right tag look worse by the margin. Missing an entity costs more than other
+// mistakes, since otherwise precision far outruns recall. A token that is right by far is taken to
+// stay so for some passes, which saves most of the work.
+func (l *learner) score(token int) {
+	scores, right, margin := l.scorer.scores[:l.model.tags], l.tags[token], l.margin*step
+	if l.awakeAt[token] > l.pass {
+		clear(scores)
+		scores[right] = 1e3
+		return
+	}
+	l.scorer.score(token)
 	if l.outside >= 0 && right != l.outside {
-		scores[l.outside] += 1.5 * l.margin * step
+		scores[l.outside] += 1.2 * margin
+	}
+	own := scores[right] - margin
+	scores[right] = own - 1e3
+	lead := own - slices.Max(scores)
+	if scores[right] = own; lead > 0 {
+		l.awakeAt[token] = l.pass + 1 + uint8(min(2*lead/margin, 8))
 	}
 }
 

@@ -3,33 +3,34 @@ package tag
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 )
 
-const (
-	frequentFrom = 30    // occurrences; a rarer word teaches the guesser, and has no states of its own
-	wordStates   = 1000  // the most states for frequent words
-	guessWorth   = 0.4   // how many occurrences of a word a guess counts for
-	leastShare   = 0.002 // of a word's occurrences, for a tag that it was not seen with to be tried
-)
+// frequentFrom is a number of occurrences. A rarer word teaches the guesser, and has no states of its own.
+const frequentFrom = 25
 
 // material is a tagged corpus in numbers.
 type material struct {
+	tuning
 	vocabulary []string
 	spellings  []spelling
-	lowers     []string
 	tagCount   int
+	outside    int32 // the tag of what is in no entity, or -1
 
 	words, tags []int32
 	ends        []int
 }
 
-func newMaterial(c *Corpus, tags []int32, tagCount int) *material {
+func (model *Model) newMaterial(c *Corpus, tags []int32) *material {
 	vocabulary, words := numbered(c.Tokens)
-	m := &material{vocabulary: vocabulary.names, tagCount: tagCount, words: words, tags: tags, ends: c.Ends}
-	m.spellings, m.lowers = make([]spelling, len(m.vocabulary)), make([]string, len(m.vocabulary))
+	m := &material{tuning: model.tuning(), vocabulary: vocabulary.names, tagCount: len(model.tags), outside: none, words: words, tags: tags, ends: c.Ends}
+	if model.Entities() {
+		m.outside = int32(slices.Index(model.tags, "O"))
+	}
+	m.spellings = make([]spelling, len(m.vocabulary))
 	for w, word := range m.vocabulary {
-		m.spellings[w], m.lowers[w] = spell(word)
+		m.spellings[w] = spell(word)
 	}
 	return m
 }
@@ -52,19 +53,19 @@ type lexicon struct {
 	model   *trigram
 	counts  [][]tagCount // of each word
 	classes []int32      // of each word
-	states  []candidate  // classes × tags: the state, or 0 for none, and -log P(tag | class)
+	states  []candidate  // classes × tags: the state, or 0 for none, and the cost of 1 / P(tag | class)
 }
 
 // trainTrigram counts.
 func trainTrigram(m *material) *trigram {
-	l := &lexicon{material: m, model: &trigram{tags: m.tagCount, stateTags: []int32{int32(m.tagCount)}}}
+	l := &lexicon{material: m, model: &trigram{tags: m.tagCount, beam: m.beam, stateTags: []uint16{uint16(m.tagCount)}}}
 	l.countWords()
 	l.makeStates(l.classify())
 	l.trainGuesser()
 	l.listCandidates()
 	path := make([]int32, len(m.words))
 	for i, w := range m.words {
-		path[i] = l.statesOf(l.classes[w])[m.tags[i]].state
+		path[i] = int32(l.statesOf(l.classes[w])[m.tags[i]].state)
 	}
 	l.model.countMoves(path, m.ends)
 	return l.model
@@ -83,16 +84,16 @@ func (l *lexicon) countWords() {
 			l.counts[w] = append(l.counts[w], tagCount{l.tags[i], 1})
 		}
 	}
-	l.model.words, l.model.entries = make(map[string]int32, len(l.counts)), make([]entry, len(l.counts)+1)
+	l.model.words = make(dictionary, 1<<bits.Len(uint(len(l.counts)*3/2)))
 	for w, counts := range l.counts {
-		if len(counts) > 0 {
-			l.model.words[l.vocabulary[w]] = int32(w)
-			l.model.entries[w] = summarise(counts)
+		if hash := l.spellings[w].exact; len(counts) > 0 {
+			*l.model.words.find(hash) = summarise(hash, counts)
 		}
 	}
 }
 
-func summarise(counts []tagCount) entry {
+// summarise gives an entry whose candidates are still to be listed.
+func summarise(hash uint64, counts []tagCount) entry {
 	usual, total := slices.MaxFunc(counts, func(a, b tagCount) int { return cmp.Compare(a.count, b.count) }).tag, totalOf(counts)
 	habits := both(uint64(usual), 1+bit(total < 3))
 	for _, c := range counts {
@@ -100,7 +101,7 @@ func summarise(counts []tagCount) entry {
 			habits += both(uint64(c.tag), 0)
 		}
 	}
-	return entry{usual: usual, habits: uint32(habits)}
+	return entry{hash: hash, habits: uint16(habits), count: 1, usual: uint8(usual%math.MaxUint8) + 1}
 }
 
 // classify gives the commonest words a class each, while there is room for their states. It
@@ -114,7 +115,7 @@ func (l *lexicon) classify() int32 {
 		}
 	}
 	slices.SortStableFunc(frequent, func(a, b int) int { return cmp.Compare(totalOf(l.counts[b]), totalOf(l.counts[a])) })
-	classes, room := int32(looks), wordStates
+	classes, room := int32(looks), min(max(len(l.words)/400, l.wordStates), 2*l.wordStates) // moves take the square of this
 	for _, w := range frequent {
 		if room -= len(l.counts[w]); room < 0 {
 			break
@@ -127,26 +128,22 @@ func (l *lexicon) classify() int32 {
 
 func (l *lexicon) makeStates(classes int32) {
 	l.states = make([]candidate, int(classes)*l.tagCount)
-	totals, byTag := make([]float32, classes), make([]float32, l.tagCount)
+	byClass, byTag := make([]float32, len(l.states)), make([]float32, l.tagCount)
 	for w, counts := range l.counts {
 		for _, c := range counts {
-			l.statesOf(l.classes[w])[c.tag].score += c.count
-			totals[l.classes[w]] += c.count
+			byClass[int(l.classes[w])*l.tagCount+int(c.tag)] += c.count
 			byTag[c.tag] += c.count
 		}
 	}
-	for class, total := range totals {
-		states := l.statesOf(int32(class))
-		if total == 0 { // no word had this look, so one that does may have any tag
-			for tag, count := range byTag {
-				states[tag].score = count
-			}
-			total = float32(len(l.words))
+	for class := range classes {
+		counts := byClass[int(class)*l.tagCount:][:l.tagCount]
+		if sum(counts) == 0 { // no word had this look, so one that does may have any tag
+			counts = byTag
 		}
-		for tag, c := range states {
-			if c.score > 0 {
-				states[tag] = candidate{int32(len(l.model.stateTags)), log(total / c.score)}
-				l.model.stateTags = append(l.model.stateTags, int32(tag))
+		for tag, count := range counts {
+			if count > 0 {
+				l.statesOf(class)[tag] = candidate{uint16(len(l.model.stateTags)), costOf(sum(counts)/count) + int16(bit(int32(tag) == l.outside))*l.outsideCost}
+				l.model.stateTags = append(l.model.stateTags, uint16(tag))
 			}
 		}
 	}
@@ -154,7 +151,7 @@ func (l *lexicon) makeStates(classes int32) {
 }
 
 func (l *lexicon) describe(f features, w int) features {
-	return guessFeatures(f, l.vocabulary[w], &l.spellings[w], l.model.cousins(l.vocabulary[w], l.lowers[w], l.spellings[w].look))
+	return guessFeatures(f, l.vocabulary[w], &l.spellings[w], l.model.words.cousins(&l.spellings[w]))
 }
 
 func (l *lexicon) trainGuesser() {
@@ -175,22 +172,27 @@ func (l *lexicon) listCandidates() {
 	p := make([]float64, l.tagCount)
 	for w, counts := range l.counts {
 		total := float64(totalOf(counts))
-		if clear(p); total > 0 && l.classes[w] < int32(looks) && total*leastShare < guessWorth {
+		if total == 0 {
+			continue
+		}
+		if clear(p); l.classes[w] < int32(looks) && total*l.leastShare < l.guessWorth {
 			f = l.describe(f, w)
 			l.model.guesser.Sum(p, f)
 			softmax(p)
 		}
 		for _, c := range counts {
-			p[c.tag] += float64(c.count) / guessWorth
+			p[c.tag] += float64(c.count) / l.guessWorth
 		}
-		total = total/guessWorth + 1
+		total = total/l.guessWorth + 1
+		first := len(l.model.candidates)
 		for tag, c := range l.statesOf(l.classes[w]) {
-			if c.state != 0 && p[tag] >= min(total*leastShare, 1) {
-				l.model.candidates = append(l.model.candidates, candidate{c.state, c.score + log(float32(p[tag]/total))})
+			if c.state != 0 && p[tag] >= min(total*l.leastShare, 1) {
+				l.model.candidates = append(l.model.candidates, candidate{c.state, c.cost + costOf(float32(p[tag]/total))})
 			}
 		}
-		l.model.entries[w+1].first = int32(len(l.model.candidates))
+		listed := l.model.candidates[first:]
+		slices.SortStableFunc(listed, func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) })
+		e := l.model.words.find(l.spellings[w].exact)
+		e.first, e.count = uint32(first), uint8(min(len(listed), math.MaxUint8))
 	}
 }
-
-func log(x float32) float32 { return float32(math.Log(float64(x))) }

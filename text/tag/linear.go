@@ -66,7 +66,7 @@ type scorer struct {
 	model    *linear
 	evidence evidence
 	first    int
-	adjust   func(scores []float64, token int) // for training
+	learner  *learner // in training
 
 	row      int32 // whose scores are at hand; idle cells all show the same row
 	features features
@@ -77,19 +77,24 @@ func (m *linear) newScorer(e evidence) *scorer {
 	return &scorer{model: m, evidence: e, scores: make([]float64, m.classes())}
 }
 
+func (s *scorer) score(token int) {
+	s.features = s.evidence.features(s.features, token)
+	s.model.weights.Sum(s.scores, s.features)
+	for tag, class := range s.model.types {
+		s.scores[tag] += s.scores[class]
+	}
+}
+
 func (s *scorer) NewScorer() trellis.Scorer { return s }
 
 func (s *scorer) Score(dst kernel.Matrix, w *trellis.Window) {
 	for cell, row := range w.Rows() {
 		token := s.first + int(row)
 		if row != s.row {
-			s.row, s.features = row, s.evidence.features(s.features, token)
-			s.model.weights.Sum(s.scores, s.features)
-			for tag, class := range s.model.types {
-				s.scores[tag] += s.scores[class]
-			}
-			if s.adjust != nil {
-				s.adjust(s.scores, token)
+			if s.row = row; s.learner != nil {
+				s.learner.score(token)
+			} else {
+				s.score(token)
 			}
 		}
 		column := dst.Values[cell:]

@@ -9,7 +9,8 @@ package tag
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
+
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // Kind is how a model works.
@@ -94,26 +95,10 @@ func (m *Model) TagAll(c *Corpus, workers int) ([]string, error) {
 		}
 	}
 	tags := make([]string, len(c.Tokens))
-	share(len(cuts)-1, workers, func(i int) {
+	parallel.For(len(cuts)-1, workers, func(_, i int) {
 		m.tagPart(c.part(cuts[i], cuts[i+1]), tags[c.start(cuts[i]):c.start(cuts[i+1])])
 	})
 	return tags, nil
-}
-
-// share calls do for each number below n, on the caller's goroutine and up to workers-1 others.
-func share(n, workers int, do func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			do(int(i))
-		}
-	}
-	var others sync.WaitGroup
-	for range min(workers, n) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
 }
 
 // tagger is the memory that tagging reuses.
@@ -122,7 +107,6 @@ type tagger struct {
 	states    []int32
 	clues     clues
 	spellings []spelling
-	lowers    []string
 }
 
 func (m *Model) tagPart(c *Corpus, tags []string) {
@@ -137,13 +121,10 @@ func (m *Model) tagPart(c *Corpus, tags []string) {
 	t.states = resize(t.states, len(tags))
 	switch m.kind {
 	case Trigram:
-		for i := range c.Ends {
-			from, to := c.Bounds(i)
-			t.search.decode(c.Tokens[from:to], t.states[from:to])
-		}
+		t.search.decode(c, t.states)
 	case Accurate:
 		t.gatherClues(c)
-		m.linear.decode(m.linear.newScorer(t.clues), c.Ends, t.states)
+		m.linear.decode(m.linear.newScorer(wordEvidence{t.clues, m.Entities()}), c.Ends, t.states)
 	case Acts:
 		m.linear.decode(m.linear.newScorer(newTurns(c, m.speakers)), c.Ends, t.states)
 	case Intents:
@@ -162,15 +143,12 @@ func (m *Model) tagPart(c *Corpus, tags []string) {
 
 func (t *tagger) gatherClues(c *Corpus) {
 	n := len(c.Tokens)
-	t.clues, t.spellings, t.lowers = resize(t.clues, n), resize(t.spellings, n), resize(t.lowers, n)
+	t.clues, t.spellings = resize(t.clues, n), resize(t.spellings, n)
 	for i, word := range c.Tokens {
-		t.spellings[i], t.lowers[i] = spell(word)
+		t.spellings[i] = spell(word)
 		t.clues[i].spelling = &t.spellings[i]
 	}
-	for i := range c.Ends {
-		from, to := c.Bounds(i)
-		t.clues[from:to].gather(t.search, c.Tokens[from:to], func(i int) string { return t.lowers[from+i] }, t.states[from:to])
-	}
+	t.clues.gather(t.search, c, t.states)
 }
 
 // resize does not keep the contents.

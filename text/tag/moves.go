@@ -13,7 +13,10 @@ func newCountTable(contexts, width int) *countTable {
 
 func (t *countTable) add(context int, outcome int32) {
 	if t.rows[context] == 0 {
-		t.counts = append(t.counts, make([]float32, t.width)...)
+		if len(t.counts) == cap(t.counts) {
+			t.counts = append(make([]float32, 0, 2*len(t.counts)+t.width), t.counts...)
+		}
+		t.counts = t.counts[:len(t.counts)+t.width]
 		t.rows[context] = int32(len(t.counts) / t.width)
 	}
 	t.row(context)[outcome]++
@@ -66,7 +69,7 @@ func (m *trigram) countMoves(path []int32, ends []int) {
 			if i < end {
 				state = path[i]
 			}
-			tagA, tagB, tag := int(m.stateTags[a]), int(m.stateTags[b]), m.stateTags[state]
+			tagA, tagB, tag := int(m.stateTags[a]), int(m.stateTags[b]), int32(m.stateTags[state])
 			c.tags[tag]++
 			c.states[state]++
 			c.afterTag.add(tagB, tag)
@@ -92,11 +95,11 @@ func (m *trigram) estimateContexts(c *moveCounts) {
 	for state, tag := range m.stateTags {
 		byTag[tag] = append(byTag[tag], state)
 	}
-	keep := func(p []float32) int32 {
+	keep := func(p []float32) move {
 		for _, x := range p {
-			m.contexts = append(m.contexts, log(x))
+			m.contexts = append(m.contexts, smallCostOf(x))
 		}
-		return int32(len(m.contexts) - tags)
+		return move(len(m.contexts)/tags-1) << 8
 	}
 	givenTag, givenB, p, q := make([]float32, tags), make([]float32, tags), make([]float32, tags), make([]float32, tags)
 	for b, tagB := range m.stateTags {
@@ -123,11 +126,11 @@ func (m *trigram) estimateContexts(c *moveCounts) {
 				shared = keep(p)
 			}
 			for _, a := range members {
-				m.moves[a*states+b].context = shared
+				m.moves[a*states+b] = shared
 				if counts := c.afterStates.row(a*states + b); sum(counts) >= least {
 					copy(q, p)
 					blend(q, counts, 10)
-					m.moves[a*states+b].context = keep(q)
+					m.moves[a*states+b] = keep(q)
 				}
 			}
 		}
@@ -168,7 +171,7 @@ func (m *trigram) estimateClasses(c *moveCounts) {
 		blendByTag(p, afterTag[int(tagA)*states:][:states], 3)
 		blendByTag(p, c.stateAfterState.row(a), 2)
 		for state, x := range p {
-			m.moves[a*states+state].class = log(x)
+			m.moves[a*states+state] |= move(smallCostOf(x))
 		}
 	}
 }

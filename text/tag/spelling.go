@@ -26,17 +26,18 @@ const affixes = 4
 
 // spelling is what can be told of a word from its characters, mostly as hashes.
 type spelling struct {
-	lower          uint64
-	shape          uint64 // as "Xx-9" for Covid-19
-	prefix, suffix [affixes]uint64
-	length         uint8 // in characters, up to a few
-	look           look
+	exact, lower, title uint64 // the word as it is, in lower case, and with a capital
+	shape               uint64 // as "Xx-9" for Covid-19
+	prefix, suffix      [affixes]uint64
+	length              uint8 // in characters, up to a few
+	look                look
 }
 
-// spell also gives the word in lower case.
-func spell(word string) (s spelling, lower string) {
-	lower = strings.ToLower(word)
-	s.lower = perceptron.Hash(lower)
+func spell(word string) (s spelling) {
+	lower := strings.ToLower(word)
+	s.exact, s.lower = perceptron.Hash(word), perceptron.Hash(lower)
+	capital, size := utf8.DecodeRuneInString(lower)
+	s.title = perceptron.Hash(string(unicode.ToTitle(capital)) + lower[size:])
 	var head, tail uint64
 	front, back := lower, lower
 	for i := range affixes {
@@ -73,7 +74,7 @@ func spell(word string) (s spelling, lower string) {
 	default:
 		s.look = symbolic
 	}
-	return s, lower
+	return s
 }
 
 // plain gives the ASCII for a full-width character.
@@ -108,8 +109,10 @@ func classify(r rune) (rune, look) {
 type features []uint64
 
 func (f features) add(values ...uint64) features {
-	for _, value := range values {
-		f = append(f, perceptron.Mix(value, uint64(len(f))*0x9e3779b97f4a7c15))
+	first := len(f)
+	f = append(f, values...)
+	for i := first; i < len(f); i++ {
+		f[i] = perceptron.Mix(f[i], uint64(i)*0x9e3779b97f4a7c15)
 	}
 	return f
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 )
 
 // The most tags that a model can have. Each type of entity counts as up to four.
@@ -69,16 +68,13 @@ func Train(ctx context.Context, c *Corpus, o Options) (*Model, error) {
 }
 
 func (m *Model) learnWords(ctx context.Context, c *Corpus, tags []int32, o Options) error {
-	material := newMaterial(c, tags, len(m.tags))
+	material := m.newMaterial(c, tags)
 	if m.trigram = trainTrigram(material); !o.Accurate {
 		return ctx.Err()
 	}
 	m.kind = Accurate
 	m.shapeLinear()
-	what := lesson{evidence: heldOutClues(material, c.Tokens, o.workers()), tags: tags, ends: c.Ends, passes: 6, margin: 24, dropout: 0.12, outside: -1}
-	if m.Entities() {
-		what.dropout, what.outside = 0.25, int32(slices.Index(m.tags, "O"))
-	}
+	what := lesson{evidence: wordEvidence{heldOutClues(material, c.Tokens, o.workers()), m.Entities()}, tags: tags, ends: c.Ends, passes: 6, margin: 24, dropout: material.dropout, outside: material.outside}
 	return m.linear.learn(ctx, what, o.Seed)
 }
 

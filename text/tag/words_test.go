@@ -41,34 +41,36 @@ func babble(random *rand.Rand, sentences int, tags ...string) *Corpus {
 	return c
 }
 
-// enumerate tries every path through the candidates of some words, after the states a and b.
-// With tags, it tries only the one that has them.
-func (s *search) enumerate(a, b int32, words []string, tags []int32) float64 {
-	after := func(a, b int32) move { return s.moves[int(a)*len(s.stateTags)+int(b)] }
+// enumerate gives the least cost of all paths through the candidates of some words, after the
+// states a and b. With tags, it tries only the one that has them.
+func (s *search) enumerate(a, b uint16, words []string, tags []int32) int {
+	after := func(a, b uint16) move { return s.moves[int(a)*len(s.stateTags)+int(b)] }
+	given := s.contexts[after(a, b).row()*(s.tags+1):]
 	if len(words) == 0 {
-		return float64(s.contexts[int(after(a, b).context)+s.tags])
+		return int(given[s.tags])
 	}
-	best := math.Inf(-1)
-	for _, c := range slices.Clone(s.lookUp(words[0])) {
-		if tag := s.stateTags[c.state]; tags == nil || tags[0] == tag {
-			score := s.contexts[after(a, b).context+tag] + after(b, c.state).class + c.score
-			best = max(best, float64(score)+s.enumerate(b, c.state, words[1:], tags[min(len(tags), 1):]))
+	least := math.MaxInt32
+	for _, c := range slices.Clone(s.candidatesOf(words[0], s.words.find(spell(words[0]).exact))) {
+		if tag := s.stateTags[c.state]; tags == nil || tags[0] == int32(tag) {
+			cost := int(given[tag]) + after(b, c.state).class() + int(c.cost)
+			least = min(least, cost+s.enumerate(b, c.state, words[1:], tags[min(len(tags), 1):]))
 		}
 	}
-	return best
+	return least
 }
 
 func TestSearchAgainstEnumeration(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	s := train(t, babble(random, 500, "a", "b", "c", "d"), Options{}).trigram.newSearch()
-	s.beam = 1e30
+	s.beam = 1e6
 	c := babble(random, 40, "a")
+	tags := make([]int32, len(c.Tokens))
+	s.decode(c, tags)
 	for i := range c.Ends {
 		from, to := c.Bounds(i)
-		words, tags := c.Tokens[from:to], make([]int32, to-from)
-		s.decode(words, tags)
-		if got, want := s.enumerate(0, 0, words, tags), s.enumerate(0, 0, words, nil); !(got > want-1e-4) {
-			t.Errorf("%v: the path scores %v, and the best %v", words, got, want)
+		words := c.Tokens[from:to]
+		if got, want := s.enumerate(0, 0, words, tags[from:to]), s.enumerate(0, 0, words, nil); got != want {
+			t.Errorf("%v: the path costs %v, and the best %v", words, got, want)
 		}
 	}
 }
@@ -135,7 +137,7 @@ func TestQualityOnDevelopmentData(t *testing.T) {
 	for _, c := range []struct {
 		training          string
 		trigram, accurate float64
-	}{{"ewt/train.tsv.gz", 0.947, 0.953}, {"uner-zh/train.tsv", 0.63, 0.66}} {
+	}{{"ewt/train.tsv.gz", 0.947, 0.953}, {"uner-zh/train.tsv", 0.63, 0.665}} {
 		path := testenv.Shared(t, "data/text/"+c.training)
 		training, dev := readFile(t, path, "2"), readFile(t, filepath.Join(filepath.Dir(path), "dev.tsv"), "2")
 		for accurate, want := range map[bool]float64{false: c.trigram, true: c.accurate} {
