@@ -16,7 +16,7 @@ TEXT ·forwardLanesAVX2(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -59,7 +59,7 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -77,7 +77,7 @@ group4:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -85,13 +85,13 @@ group4:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y4
 	VMULPD       32(R9), Y3, Y5
@@ -117,7 +117,7 @@ group4:
 	ADDQ         32(SP), R9
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VMOVUPD      64(R10), Y0
@@ -166,7 +166,7 @@ group4:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -210,7 +210,7 @@ loop6:
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -228,7 +228,7 @@ group7:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -236,13 +236,13 @@ group7:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y4
 	VMULPD       32(R9), Y3, Y5
@@ -279,7 +279,7 @@ group7:
 	ADDQ         32(SP), R9
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VMOVUPD      64(R10), Y0
@@ -351,7 +351,7 @@ group7:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop6
@@ -395,7 +395,7 @@ loop9:
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -413,7 +413,7 @@ group10:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -421,13 +421,13 @@ group10:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y4
 	VMULPD       32(R9), Y3, Y5
@@ -475,7 +475,7 @@ group10:
 	ADDQ         32(SP), R9
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VMOVUPD      64(R10), Y0
@@ -576,7 +576,7 @@ group10:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop9
@@ -618,7 +618,7 @@ loop11:
 	MOVQ $+0, DX
 
 group12:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -636,7 +636,7 @@ group12:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -644,13 +644,13 @@ group12:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
@@ -671,7 +671,7 @@ vector13:
 	JLT     vector13
 	VMOVUPD Y0, (DI)
 	VMOVUPD Y1, 32(DI)
-	MOVQ    336(AX), DI
+	MOVQ    368(AX), DI
 	ADDQ    CX, DI
 	MOVQ    24(AX), R9
 	MOVQ    16(AX), R11
@@ -898,7 +898,7 @@ done16:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop11
@@ -935,7 +935,7 @@ TEXT ·backwardLanesAVX2(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -986,11 +986,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -1056,7 +1056,7 @@ group4:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -1108,11 +1108,11 @@ loop6:
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -1208,7 +1208,7 @@ group7:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop6
@@ -1260,11 +1260,11 @@ loop9:
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -1396,7 +1396,7 @@ group10:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop9
@@ -1446,11 +1446,11 @@ loop11:
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 360(AX), DI
+	MOVQ 392(AX), DI
 	ADDQ BX, DI
-	MOVQ 408(AX), R8
+	MOVQ 440(AX), R8
 	ADDQ BX, R8
-	MOVQ 456(AX), R9
+	MOVQ 488(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -1747,7 +1747,7 @@ done15:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop11
@@ -1772,7 +1772,7 @@ TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -1821,7 +1821,7 @@ group4:
 	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -1839,7 +1839,7 @@ group4:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -1852,11 +1852,11 @@ group4:
 	VMOVUPD      Y1, Y1
 
 tame5:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -1876,7 +1876,7 @@ tame5:
 	VMOVUPD      Y0, 128(R9)
 	VMOVUPD      Y1, 160(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
@@ -1948,7 +1948,7 @@ tame5:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -1998,7 +1998,7 @@ group8:
 	JNE          tame9
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -2023,7 +2023,7 @@ group8:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -2036,11 +2036,11 @@ group8:
 	VMOVUPD      Y1, Y1
 
 tame9:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -2069,7 +2069,7 @@ tame9:
 	VMOVUPD      Y0, 192(R9)
 	VMOVUPD      Y1, 224(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         112(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
@@ -2214,7 +2214,7 @@ tame9:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop7
@@ -2264,7 +2264,7 @@ group12:
 	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -2296,7 +2296,7 @@ group12:
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         32(SP), R8
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -2309,11 +2309,11 @@ group12:
 	VMOVUPD      Y1, Y1
 
 tame13:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -2351,7 +2351,7 @@ tame13:
 	VMOVUPD      Y0, 256(R9)
 	VMOVUPD      Y1, 288(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         184(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
@@ -2573,7 +2573,7 @@ tame13:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop11
@@ -2621,7 +2621,7 @@ group15:
 	JNE          tame16
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -2638,7 +2638,7 @@ vector17:
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
 	JLT          vector17
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y0, Y2
 	VADDPD       32(DI), Y1, Y3
@@ -2651,11 +2651,11 @@ vector17:
 	VMOVUPD      Y1, Y1
 
 tame16:
-	MOVQ 264(AX), DI
+	MOVQ 296(AX), DI
 	ADDQ DX, DI
 	MOVQ 168(AX), R8
 	ADDQ SI, R8
-	MOVQ 384(AX), R9
+	MOVQ 416(AX), R9
 	ADDQ BX, R9
 	XORL R10, R10
 
@@ -2672,7 +2672,7 @@ vector18:
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
 	JLT     vector18
-	MOVQ    512(AX), R8
+	MOVQ    544(AX), R8
 	ADDQ    256(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
@@ -2808,7 +2808,7 @@ done21:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop14
@@ -2839,7 +2839,7 @@ TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -2886,35 +2886,43 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	MOVQ         272(AX), CX
+	ADDQ         48(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         48(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         56(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         56(SP), SI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	CMPQ         120(SP), $0x00
 	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         48(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         64(SP), R8
+	XORL         R9, R9
 
 vector6:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector6
-	MOVQ         288(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Y0, Y2
-	VADDPD       32(CX), Y1, Y3
-	VMOVUPD      Y2, (CX)
-	VMOVUPD      Y3, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         40(SP), DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
@@ -2922,35 +2930,27 @@ vector6:
 	VMOVUPD      Y1, Y1
 
 tame5:
-	MOVQ 240(AX), CX
-	ADDQ 48(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 48(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 64(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 56(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 56(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 56(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 56(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 64(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 64(SP), R10
 	XORL R11, R11
 
 vector7:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -2971,102 +2971,98 @@ vector7:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
 	JLT          vector7
-	XORL         SI, SI
+	XORL         R8, R8
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
 vector8:
-	MOVQ         SI, BX
-	ADDQ         $+2, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+	MOVQ         R8, DI
+	ADDQ         $+2, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
-	VBROADCASTSD 8(R12), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(SI)(R13*8), Y0
+	VMOVUPD      96(SI)(R13*8), Y1
+	VBROADCASTSD 8(R12), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Y2
-	VMOVUPD      96(R8)(R11*8), Y3
+	VMOVUPD      64(SI)(R11*8), Y2
+	VMOVUPD      96(SI)(R11*8), Y3
 	VBROADCASTSD 24(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
-	VMAXPD       Y4, Y0, Y5
-	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000010, BX, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y3
+	VMAXPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
-	VBROADCASTSD 8(R11), Y8
-	VADDPD       Y8, Y6, Y6
-	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
-	VBROADCASTSD (R11), Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y10, Y7, Y7
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y4
+	VMOVUPD      96(SI)(R12*8), Y5
+	VBROADCASTSD 8(R11), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VMOVUPD      64(BX)(R12*8), Y6
+	VMOVUPD      96(BX)(R12*8), Y7
+	VBROADCASTSD (R11), Y8
 	VMULPD       Y8, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      4(R9)(BX*4), BX
-	VMOVUPD      64(R8)(BX*8), Y6
-	VMOVUPD      96(R8)(BX*8), Y7
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y4
+	VMOVUPD      Y5, Y5
+	MOVLQSX      4(R9)(DI*4), DI
+	VMOVUPD      64(SI)(DI*8), Y6
+	VMOVUPD      96(SI)(DI*8), Y7
 	VBROADCASTSD 24(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y5
-	VSUBPD       Y4, Y7, Y4
-	VMOVUPD      64(DI)(BX*8), Y6
-	VMOVUPD      96(DI)(BX*8), Y7
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y2, Y7, Y2
+	VMOVUPD      64(BX)(DI*8), Y6
+	VMOVUPD      96(BX)(DI*8), Y7
 	VBROADCASTSD 16(R11), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y8, Y5, Y5
-	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y3, Y3
+	VMAXPD       Y8, Y2, Y2
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VADDPD       Y8, Y5, Y5
-	VADDPD       Y8, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      Y2, (CX)(R10*1)
-	VMOVUPD      Y3, 32(CX)(R10*1)
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VMOVUPD      Y4, (CX)(R10*1)
+	VMOVUPD      Y5, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
@@ -3085,7 +3081,7 @@ vector8:
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 120(SP)
 	DECQ         136(SP)
 	JNZ          loop3
@@ -3133,35 +3129,43 @@ loop10:
 	MOVQ $+0, 152(SP)
 
 group11:
+	MOVQ         272(AX), CX
+	ADDQ         152(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         152(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         160(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         160(SP), SI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	CMPQ         224(SP), $0x00
 	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         152(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         168(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         152(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         168(SP), R8
+	XORL         R9, R9
 
 vector13:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector13
-	MOVQ         288(AX), CX
-	ADDQ         144(SP), CX
-	VADDPD       (CX), Y0, Y2
-	VADDPD       32(CX), Y1, Y3
-	VMOVUPD      Y2, (CX)
-	VMOVUPD      Y3, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         144(SP), DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
@@ -3169,35 +3173,27 @@ vector13:
 	VMOVUPD      Y1, Y1
 
 tame12:
-	MOVQ 240(AX), CX
-	ADDQ 152(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 152(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 168(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 168(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 160(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 160(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 160(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 160(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 168(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 168(SP), R10
 	XORL R11, R11
 
 vector14:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -3218,93 +3214,89 @@ vector14:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
 	JLT          vector14
-	XORL         SI, SI
+	XORL         R8, R8
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
 vector15:
-	MOVQ         SI, BX
-	ADDQ         $+3, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+	MOVQ         R8, DI
+	ADDQ         $+3, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
-	VBROADCASTSD 8(R12), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(SI)(R13*8), Y0
+	VMOVUPD      96(SI)(R13*8), Y1
+	VBROADCASTSD 8(R12), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VBROADCASTSD 24(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	MOVLQSX      8(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Y2
-	VMOVUPD      96(R8)(R11*8), Y3
+	VMOVUPD      64(SI)(R11*8), Y2
+	VMOVUPD      96(SI)(R11*8), Y3
 	VBROADCASTSD 40(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
-	VMAXPD       Y4, Y0, Y5
-	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000010, BX, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y3
+	VMAXPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
-	VBROADCASTSD 8(R11), Y8
-	VADDPD       Y8, Y6, Y6
-	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
-	VBROADCASTSD (R11), Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y10, Y7, Y7
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y4
+	VMOVUPD      96(SI)(R12*8), Y5
+	VBROADCASTSD 8(R11), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VMOVUPD      64(BX)(R12*8), Y6
+	VMOVUPD      96(BX)(R12*8), Y7
+	VBROADCASTSD (R11), Y8
 	VMULPD       Y8, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      4(R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y4
+	VMOVUPD      Y5, Y5
+	MOVLQSX      4(R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VBROADCASTSD 24(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VBROADCASTSD 16(R11), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
@@ -3318,35 +3310,35 @@ vector15:
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      8(R9)(BX*4), BX
-	VMOVUPD      64(R8)(BX*8), Y6
-	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVLQSX      8(R9)(DI*4), DI
+	VMOVUPD      64(SI)(DI*8), Y6
+	VMOVUPD      96(SI)(DI*8), Y7
 	VBROADCASTSD 40(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y5
-	VSUBPD       Y4, Y7, Y4
-	VMOVUPD      64(DI)(BX*8), Y6
-	VMOVUPD      96(DI)(BX*8), Y7
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y2, Y7, Y2
+	VMOVUPD      64(BX)(DI*8), Y6
+	VMOVUPD      96(BX)(DI*8), Y7
 	VBROADCASTSD 32(R11), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y8, Y5, Y5
-	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y3, Y3
+	VMAXPD       Y8, Y2, Y2
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VADDPD       Y8, Y5, Y5
-	VADDPD       Y8, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      Y2, (CX)(R10*1)
-	VMOVUPD      Y3, 32(CX)(R10*1)
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VMOVUPD      Y4, (CX)(R10*1)
+	VMOVUPD      Y5, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
@@ -3365,7 +3357,7 @@ vector15:
 	ADDQ         CX, 192(SP)
 	MOVQ         216(SP), CX
 	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 224(SP)
 	DECQ         240(SP)
 	JNZ          loop10
@@ -3413,35 +3405,43 @@ loop17:
 	MOVQ $+0, 256(SP)
 
 group18:
+	MOVQ         272(AX), CX
+	ADDQ         256(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         256(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         264(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         264(SP), SI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	CMPQ         328(SP), $0x00
 	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         256(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         272(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         256(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         272(SP), R8
+	XORL         R9, R9
 
 vector20:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector20
-	MOVQ         288(AX), CX
-	ADDQ         248(SP), CX
-	VADDPD       (CX), Y0, Y2
-	VADDPD       32(CX), Y1, Y3
-	VMOVUPD      Y2, (CX)
-	VMOVUPD      Y3, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         248(SP), DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
@@ -3449,35 +3449,27 @@ vector20:
 	VMOVUPD      Y1, Y1
 
 tame19:
-	MOVQ 240(AX), CX
-	ADDQ 256(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 256(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 272(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 272(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 264(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 264(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 264(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 264(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 272(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 272(SP), R10
 	XORL R11, R11
 
 vector21:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -3498,101 +3490,97 @@ vector21:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
 	JLT          vector21
-	XORL         SI, SI
+	XORL         R8, R8
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
 vector22:
-	MOVQ         SI, BX
-	ADDQ         $+4, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+	MOVQ         R8, DI
+	ADDQ         $+4, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
-	VBROADCASTSD 8(R12), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(SI)(R13*8), Y0
+	VMOVUPD      96(SI)(R13*8), Y1
+	VBROADCASTSD 8(R12), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VBROADCASTSD 24(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	MOVLQSX      8(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VBROADCASTSD 40(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	MOVLQSX      12(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Y2
-	VMOVUPD      96(R8)(R11*8), Y3
+	VMOVUPD      64(SI)(R11*8), Y2
+	VMOVUPD      96(SI)(R11*8), Y3
 	VBROADCASTSD 56(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
-	VMAXPD       Y4, Y0, Y5
-	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000010, BX, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y3
+	VMAXPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
-	VBROADCASTSD 8(R11), Y8
-	VADDPD       Y8, Y6, Y6
-	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
-	VBROADCASTSD (R11), Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y10, Y7, Y7
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y4
+	VMOVUPD      96(SI)(R12*8), Y5
+	VBROADCASTSD 8(R11), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VMOVUPD      64(BX)(R12*8), Y6
+	VMOVUPD      96(BX)(R12*8), Y7
+	VBROADCASTSD (R11), Y8
 	VMULPD       Y8, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      4(R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y4
+	VMOVUPD      Y5, Y5
+	MOVLQSX      4(R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VBROADCASTSD 24(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VBROADCASTSD 16(R11), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
@@ -3606,18 +3594,18 @@ vector22:
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      8(R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVLQSX      8(R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VBROADCASTSD 40(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VBROADCASTSD 32(R11), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
@@ -3631,35 +3619,35 @@ vector22:
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      12(R9)(BX*4), BX
-	VMOVUPD      64(R8)(BX*8), Y6
-	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVLQSX      12(R9)(DI*4), DI
+	VMOVUPD      64(SI)(DI*8), Y6
+	VMOVUPD      96(SI)(DI*8), Y7
 	VBROADCASTSD 56(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
-	VSUBPD       Y5, Y6, Y5
-	VSUBPD       Y4, Y7, Y4
-	VMOVUPD      64(DI)(BX*8), Y6
-	VMOVUPD      96(DI)(BX*8), Y7
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y2, Y7, Y2
+	VMOVUPD      64(BX)(DI*8), Y6
+	VMOVUPD      96(BX)(DI*8), Y7
 	VBROADCASTSD 48(R11), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y8, Y5, Y5
-	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y3, Y3
+	VMAXPD       Y8, Y2, Y2
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VADDPD       Y8, Y5, Y5
-	VADDPD       Y8, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      Y2, (CX)(R10*1)
-	VMOVUPD      Y3, 32(CX)(R10*1)
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VMOVUPD      Y4, (CX)(R10*1)
+	VMOVUPD      Y5, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
@@ -3678,7 +3666,7 @@ vector22:
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 328(SP)
 	DECQ         344(SP)
 	JNZ          loop17
@@ -3724,35 +3712,43 @@ loop23:
 	MOVQ $+0, 360(SP)
 
 group24:
+	MOVQ         272(AX), CX
+	ADDQ         360(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         360(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         368(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         368(SP), SI
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	CMPQ         432(SP), $0x00
 	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         360(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         376(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         360(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         376(SP), R8
+	XORL         R9, R9
 
 vector26:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector26
-	MOVQ         288(AX), CX
-	ADDQ         352(SP), CX
-	VADDPD       (CX), Y0, Y2
-	VADDPD       32(CX), Y1, Y3
-	VMOVUPD      Y2, (CX)
-	VMOVUPD      Y3, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         352(SP), DI
+	VADDPD       (DI), Y0, Y2
+	VADDPD       32(DI), Y1, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y2, Y1, Y1
@@ -3760,35 +3756,27 @@ vector26:
 	VMOVUPD      Y1, Y1
 
 tame25:
-	MOVQ 240(AX), CX
-	ADDQ 360(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 360(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 376(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 376(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 368(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 368(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 368(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 368(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 376(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 376(SP), R10
 	XORL R11, R11
 
 vector27:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -3809,35 +3797,35 @@ vector27:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
 	JLT          vector27
-	XORL         SI, SI
+	XORL         R8, R8
 	MOVQ         48(AX), R9
 	XORL         R10, R10
 
 vector28:
-	MOVQ         SI, BX
-	MOVQ         R10, SI
-	SHRQ         $0x04, SI
-	ADDQ         72(AX), SI
-	MOVLQSX      (SI), SI
+	MOVQ         R8, DI
+	MOVQ         R10, R8
+	SHRQ         $0x04, R8
+	ADDQ         72(AX), R8
+	MOVLQSX      (R8), R8
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 
 term29:
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VBROADCASTSD 8(R12), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
@@ -3845,27 +3833,27 @@ term29:
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         $+16, R12
 	INCQ         R11
-	CMPQ         R11, SI
+	CMPQ         R11, R8
 	JLT          term29
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
 	VMAXPD       Y4, Y0, Y5
 	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000010, BX, R11
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
 
 term30:
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VBROADCASTSD 8(R11), Y8
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y8, Y7, Y7
 	VSUBPD       Y5, Y6, Y6
 	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VBROADCASTSD (R11), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
@@ -3882,8 +3870,8 @@ term30:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	ADDQ         $+16, R11
-	INCQ         BX
-	CMPQ         BX, SI
+	INCQ         DI
+	CMPQ         DI, R8
 	JLT          term30
 	VMOVUPD      Y2, (CX)(R10*1)
 	VMOVUPD      Y3, 32(CX)(R10*1)
@@ -3905,7 +3893,7 @@ term30:
 	ADDQ         CX, 400(SP)
 	MOVQ         424(SP), CX
 	ADDQ         CX, 408(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 432(SP)
 	DECQ         448(SP)
 	JNZ          loop23
@@ -3933,7 +3921,7 @@ TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -3988,12 +3976,12 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting5
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -4005,19 +3993,17 @@ group4:
 vector7:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VBROADCASTSD 8(R11), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VBROADCASTSD 8(R11), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Y2
 	VMOVUPD      96(DX)(R10*8), Y3
@@ -4026,8 +4012,8 @@ vector7:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -4044,76 +4030,74 @@ vector7:
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VBROADCASTSD 8(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VBROADCASTSD (R10), Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y12, Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
+	VMOVUPD      64(DX)(R11*8), Y6
+	VMOVUPD      96(DX)(R11*8), Y7
+	VBROADCASTSD 8(R10), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R11*8), Y8
+	VMOVUPD      96(CX)(R11*8), Y9
+	VBROADCASTSD (R10), Y10
 	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y6
+	VMOVUPD      Y7, Y7
 	MOVLQSX      4(R8)(SI*4), SI
 	VMOVUPD      64(DX)(SI*8), Y8
 	VMOVUPD      96(DX)(SI*8), Y9
 	VBROADCASTSD 24(R10), Y10
 	VADDPD       Y10, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
+	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y4, Y9, Y4
 	VMOVUPD      64(CX)(SI*8), Y8
 	VMOVUPD      96(CX)(SI*8), Y9
 	VBROADCASTSD 16(R10), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y4, Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	VMULPD       (SI)(R11*1), Y6, Y2
+	VMULPD       32(SI)(R11*1), Y7, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -4132,8 +4116,8 @@ vector7:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -4147,10 +4131,10 @@ vector7:
 	JMP          done6
 
 counting5:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -4162,19 +4146,17 @@ counting5:
 vector8:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VBROADCASTSD 8(R11), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VBROADCASTSD 8(R11), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Y2
 	VMOVUPD      96(DX)(R10*8), Y3
@@ -4183,8 +4165,8 @@ vector8:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -4203,88 +4185,86 @@ vector8:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VBROADCASTSD 8(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VBROADCASTSD (R10), Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y12, Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
-	ADDQ         $+64, R11
-	MOVLQSX      4(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
-	VBROADCASTSD 24(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VBROADCASTSD 16(R10), Y10
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VBROADCASTSD 8(R10), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y8
+	VMOVUPD      96(CX)(R12*8), Y9
+	VBROADCASTSD (R10), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
 	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
 	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
+	VADDPD       Y10, Y7, Y7
 	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y7
-	VFMADD213PD  32(R11), Y3, Y6
-	VMOVUPD      Y7, (R11)
-	VMOVUPD      Y6, 32(R11)
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y6
+	VMOVUPD      96(DX)(SI*8), Y7
+	VBROADCASTSD 24(R10), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(CX)(SI*8), Y6
+	VMOVUPD      96(CX)(SI*8), Y7
+	VBROADCASTSD 16(R10), Y10
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y5
+	VFMADD213PD  32(R11), Y3, Y4
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	VMULPD       (SI)(R11*1), Y8, Y2
+	VMULPD       32(SI)(R11*1), Y9, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -4303,8 +4283,8 @@ vector8:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -4330,7 +4310,7 @@ done6:
 	ADDQ    CX, 88(SP)
 	MOVQ    112(SP), CX
 	ADDQ    CX, 96(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 120(SP)
 	DECQ    136(SP)
 	JNZ     loop3
@@ -4386,12 +4366,12 @@ loop10:
 	MOVQ $+0, 152(SP)
 
 group11:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting12
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -4403,19 +4383,17 @@ group11:
 vector14:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VBROADCASTSD 8(R11), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VBROADCASTSD 8(R11), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -4432,8 +4410,8 @@ vector14:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -4450,46 +4428,44 @@ vector14:
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VBROADCASTSD 8(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VBROADCASTSD (R10), Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y12, Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
+	VMOVUPD      64(DX)(R11*8), Y6
+	VMOVUPD      96(DX)(R11*8), Y7
+	VBROADCASTSD 8(R10), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R11*8), Y8
+	VMOVUPD      96(CX)(R11*8), Y9
+	VBROADCASTSD (R10), Y10
 	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y6
+	VMOVUPD      Y7, Y7
 	MOVLQSX      4(R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
 	VBROADCASTSD 24(R10), Y10
 	VADDPD       Y10, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y4, Y9, Y9
 	VMOVUPD      64(CX)(R11*8), Y10
 	VMOVUPD      96(CX)(R11*8), Y11
 	VBROADCASTSD 16(R10), Y12
@@ -4505,46 +4481,46 @@ vector14:
 	VPSLLQ       $0x34, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
 	MOVLQSX      8(R8)(SI*4), SI
 	VMOVUPD      64(DX)(SI*8), Y8
 	VMOVUPD      96(DX)(SI*8), Y9
 	VBROADCASTSD 40(R10), Y10
 	VADDPD       Y10, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
+	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y4, Y9, Y4
 	VMOVUPD      64(CX)(SI*8), Y8
 	VMOVUPD      96(CX)(SI*8), Y9
 	VBROADCASTSD 32(R10), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y4, Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	VMULPD       (SI)(R11*1), Y6, Y2
+	VMULPD       32(SI)(R11*1), Y7, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -4563,8 +4539,8 @@ vector14:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -4578,10 +4554,10 @@ vector14:
 	JMP          done13
 
 counting12:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -4593,19 +4569,17 @@ counting12:
 vector15:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VBROADCASTSD 8(R11), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VBROADCASTSD 8(R11), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -4622,8 +4596,8 @@ vector15:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -4642,118 +4616,116 @@ vector15:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VBROADCASTSD 8(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VBROADCASTSD (R10), Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y12, Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VBROADCASTSD 8(R10), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y8
+	VMOVUPD      96(CX)(R12*8), Y9
+	VBROADCASTSD (R10), Y10
 	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
 	VBROADCASTSD 24(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
 	VMOVUPD      64(CX)(R12*8), Y10
 	VMOVUPD      96(CX)(R12*8), Y11
 	VBROADCASTSD 16(R10), Y12
 	VMULPD       Y12, Y10, Y10
 	VMULPD       Y12, Y11, Y11
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y12, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      8(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
+	VMOVUPD      64(DX)(SI*8), Y6
+	VMOVUPD      96(DX)(SI*8), Y7
 	VBROADCASTSD 40(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VBROADCASTSD 32(R10), Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
 	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y7
-	VFMADD213PD  32(R11), Y3, Y6
-	VMOVUPD      Y7, (R11)
-	VMOVUPD      Y6, 32(R11)
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(CX)(SI*8), Y6
+	VMOVUPD      96(CX)(SI*8), Y7
+	VBROADCASTSD 32(R10), Y10
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y5
+	VFMADD213PD  32(R11), Y3, Y4
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
 	ADDQ         $+64, R11
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	VMULPD       (SI)(R11*1), Y8, Y2
+	VMULPD       32(SI)(R11*1), Y9, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -4772,8 +4744,8 @@ vector15:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -4799,7 +4771,7 @@ done13:
 	ADDQ    CX, 192(SP)
 	MOVQ    216(SP), CX
 	ADDQ    CX, 200(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 224(SP)
 	DECQ    240(SP)
 	JNZ     loop10
@@ -4855,12 +4827,12 @@ loop17:
 	MOVQ $+0, 256(SP)
 
 group18:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting19
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -4872,19 +4844,17 @@ group18:
 vector21:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VBROADCASTSD 8(R11), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VBROADCASTSD 8(R11), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -4909,8 +4879,8 @@ vector21:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -4927,46 +4897,44 @@ vector21:
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VBROADCASTSD 8(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VBROADCASTSD (R10), Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y12, Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
+	VMOVUPD      64(DX)(R11*8), Y6
+	VMOVUPD      96(DX)(R11*8), Y7
+	VBROADCASTSD 8(R10), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R11*8), Y8
+	VMOVUPD      96(CX)(R11*8), Y9
+	VBROADCASTSD (R10), Y10
 	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y6
+	VMOVUPD      Y7, Y7
 	MOVLQSX      4(R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
 	VBROADCASTSD 24(R10), Y10
 	VADDPD       Y10, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y4, Y9, Y9
 	VMOVUPD      64(CX)(R11*8), Y10
 	VMOVUPD      96(CX)(R11*8), Y11
 	VBROADCASTSD 16(R10), Y12
@@ -4982,16 +4950,16 @@ vector21:
 	VPSLLQ       $0x34, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
 	MOVLQSX      8(R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
 	VBROADCASTSD 40(R10), Y10
 	VADDPD       Y10, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y4, Y9, Y9
 	VMOVUPD      64(CX)(R11*8), Y10
 	VMOVUPD      96(CX)(R11*8), Y11
 	VBROADCASTSD 32(R10), Y12
@@ -5007,46 +4975,46 @@ vector21:
 	VPSLLQ       $0x34, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
 	MOVLQSX      12(R8)(SI*4), SI
 	VMOVUPD      64(DX)(SI*8), Y8
 	VMOVUPD      96(DX)(SI*8), Y9
 	VBROADCASTSD 56(R10), Y10
 	VADDPD       Y10, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
+	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y4, Y9, Y4
 	VMOVUPD      64(CX)(SI*8), Y8
 	VMOVUPD      96(CX)(SI*8), Y9
 	VBROADCASTSD 48(R10), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y4, Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	VMULPD       (SI)(R11*1), Y6, Y2
+	VMULPD       32(SI)(R11*1), Y7, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -5065,8 +5033,8 @@ vector21:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -5080,10 +5048,10 @@ vector21:
 	JMP          done20
 
 counting19:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -5095,19 +5063,17 @@ counting19:
 vector22:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VBROADCASTSD 8(R11), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VBROADCASTSD 8(R11), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -5132,8 +5098,8 @@ vector22:
 	VADDPD       Y4, Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -5152,148 +5118,146 @@ vector22:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VBROADCASTSD 8(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VBROADCASTSD (R10), Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y12, Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VBROADCASTSD 8(R10), Y8
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y8
+	VMOVUPD      96(CX)(R12*8), Y9
+	VBROADCASTSD (R10), Y10
 	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
 	VBROADCASTSD 24(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
 	VMOVUPD      64(CX)(R12*8), Y10
 	VMOVUPD      96(CX)(R12*8), Y11
 	VBROADCASTSD 16(R10), Y12
 	VMULPD       Y12, Y10, Y10
 	VMULPD       Y12, Y11, Y11
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y12, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      8(R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
 	VBROADCASTSD 40(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
 	VMOVUPD      64(CX)(R12*8), Y10
 	VMOVUPD      96(CX)(R12*8), Y11
 	VBROADCASTSD 32(R10), Y12
 	VMULPD       Y12, Y10, Y10
 	VMULPD       Y12, Y11, Y11
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y12, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      12(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
+	VMOVUPD      64(DX)(SI*8), Y6
+	VMOVUPD      96(DX)(SI*8), Y7
 	VBROADCASTSD 56(R10), Y10
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y10, Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VBROADCASTSD 48(R10), Y10
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
 	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y7
-	VFMADD213PD  32(R11), Y3, Y6
-	VMOVUPD      Y7, (R11)
-	VMOVUPD      Y6, 32(R11)
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(CX)(SI*8), Y6
+	VMOVUPD      96(CX)(SI*8), Y7
+	VBROADCASTSD 48(R10), Y10
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y5
+	VFMADD213PD  32(R11), Y3, Y4
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
 	ADDQ         $+64, R11
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	VMULPD       (SI)(R11*1), Y8, Y2
+	VMULPD       32(SI)(R11*1), Y9, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -5312,8 +5276,8 @@ vector22:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -5339,7 +5303,7 @@ done20:
 	ADDQ    CX, 296(SP)
 	MOVQ    320(SP), CX
 	ADDQ    CX, 304(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 328(SP)
 	DECQ    344(SP)
 	JNZ     loop17
@@ -5393,12 +5357,12 @@ loop23:
 	MOVQ $+0, 360(SP)
 
 group24:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting25
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -5432,8 +5396,8 @@ term28:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term28
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -5495,8 +5459,8 @@ term29:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
@@ -5519,8 +5483,8 @@ term29:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -5534,10 +5498,10 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -5571,8 +5535,8 @@ term31:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term31
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -5591,7 +5555,7 @@ term31:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -5643,8 +5607,8 @@ term32:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
@@ -5667,8 +5631,8 @@ term32:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -5694,7 +5658,7 @@ done26:
 	ADDQ    CX, 400(SP)
 	MOVQ    424(SP), CX
 	ADDQ    CX, 408(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 432(SP)
 	DECQ    448(SP)
 	JNZ     loop23
@@ -5716,7 +5680,7 @@ TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -5769,7 +5733,7 @@ group4:
 	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
@@ -5786,7 +5750,7 @@ vector6:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector6
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -5799,11 +5763,11 @@ vector6:
 	VMOVUPD      Y1, Y1
 
 tame5:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 48(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 64(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 56(SP), BX
 	XORL SI, SI
 
@@ -5820,7 +5784,7 @@ vector7:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector7
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -5887,7 +5851,7 @@ vector8:
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 120(SP)
 	DECQ         136(SP)
 	JNZ          loop3
@@ -5941,7 +5905,7 @@ group11:
 	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         168(SP), DX
@@ -5958,7 +5922,7 @@ vector13:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector13
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         144(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -5971,11 +5935,11 @@ vector13:
 	VMOVUPD      Y1, Y1
 
 tame12:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 152(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 168(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 160(SP), BX
 	XORL SI, SI
 
@@ -5992,7 +5956,7 @@ vector14:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector14
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    176(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -6072,7 +6036,7 @@ vector15:
 	ADDQ         CX, 192(SP)
 	MOVQ         216(SP), CX
 	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 224(SP)
 	DECQ         240(SP)
 	JNZ          loop10
@@ -6126,7 +6090,7 @@ group18:
 	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         272(SP), DX
@@ -6143,7 +6107,7 @@ vector20:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector20
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         248(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -6156,11 +6120,11 @@ vector20:
 	VMOVUPD      Y1, Y1
 
 tame19:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 256(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 272(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 264(SP), BX
 	XORL SI, SI
 
@@ -6177,7 +6141,7 @@ vector21:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector21
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    280(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -6270,7 +6234,7 @@ vector22:
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 328(SP)
 	DECQ         344(SP)
 	JNZ          loop17
@@ -6322,7 +6286,7 @@ group24:
 	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         376(SP), DX
@@ -6339,7 +6303,7 @@ vector26:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector26
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         352(SP), CX
 	VADDPD       (CX), Y0, Y2
 	VADDPD       32(CX), Y1, Y3
@@ -6352,11 +6316,11 @@ vector26:
 	VMOVUPD      Y1, Y1
 
 tame25:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 360(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 376(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 368(SP), BX
 	XORL SI, SI
 
@@ -6373,7 +6337,7 @@ vector27:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector27
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    384(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -6436,7 +6400,7 @@ term29:
 	ADDQ         CX, 400(SP)
 	MOVQ         424(SP), CX
 	ADDQ         CX, 408(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 432(SP)
 	DECQ         448(SP)
 	JNZ          loop23
@@ -6448,7 +6412,7 @@ done1:
 
 // func forwardRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardRowAVX2(SB), NOSPLIT, $328-8
+TEXT ·forwardRowAVX2(SB), NOSPLIT, $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -6458,7 +6422,7 @@ TEXT ·forwardRowAVX2(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -6484,24 +6448,41 @@ TEXT ·forwardRowAVX2(SB), NOSPLIT, $328-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 88(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 104(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 112(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 104(SP)
+	MOVQ    CX, 120(SP)
 
 loop3:
-	MOVQ 56(SP), CX
-	MOVQ CX, BX
-	MOVQ 64(SP), CX
-	MOVQ CX, SI
+	MOVQ    56(SP), CX
+	MOVQ    CX, BX
+	MOVQ    64(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    88(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   96(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 88(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group4:
-	MOVQ         312(AX), DI
+group6:
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6519,7 +6500,7 @@ group4:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6527,13 +6508,13 @@ group4:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y2
 	VMULPD       32(R9), Y3, Y3
@@ -6553,7 +6534,7 @@ group4:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y0, 32(DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Y0
@@ -6581,58 +6562,75 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         96(SP), DI
+	MOVQ         112(SP), DI
 	CMPQ         CX, DI
-	JLT          group4
+	JLT          group6
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 88(SP)
-	DECQ         104(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 104(SP)
+	DECQ         120(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger5
+	JNE   larger7
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 120(SP)
-	MOVQ  120(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 144(SP)
-	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 136(SP)
+	MOVQ  136(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 160(SP)
+	MOVQ  CX, 168(SP)
 	XORL  CX, CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 176(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 200(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 176(SP)
+	MOVQ  CX, 208(SP)
 
-loop6:
-	MOVQ 128(SP), CX
-	MOVQ CX, BX
-	MOVQ 136(SP), CX
-	MOVQ CX, SI
+loop8:
+	MOVQ    144(SP), CX
+	MOVQ    CX, BX
+	MOVQ    152(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed9
+	MOVQ    176(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   184(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 176(SP)
+	JMP     done10
+
+unkeyed9:
+done10:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group7:
-	MOVQ         312(AX), DI
+group11:
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6650,7 +6648,7 @@ group7:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6658,13 +6656,13 @@ group7:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Y2, Y2
 	VMULPD       32(R9), Y3, Y3
@@ -6684,7 +6682,7 @@ group7:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y0, 32(DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Y0
@@ -6714,200 +6712,78 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         120(SP), DI
+	MOVQ         136(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         168(SP), DI
+	MOVQ         200(SP), DI
 	CMPQ         CX, DI
-	JLT          group7
-	MOVQ         144(SP), CX
-	ADDQ         CX, 128(SP)
-	MOVQ         152(SP), CX
-	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 160(SP)
-	DECQ         176(SP)
-	JNZ          loop6
+	JLT          group11
+	MOVQ         160(SP), CX
+	ADDQ         CX, 144(SP)
+	MOVQ         168(SP), CX
+	ADDQ         CX, 152(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 192(SP)
+	DECQ         208(SP)
+	JNZ          loop8
 	JMP          done1
 
-larger5:
+larger7:
 	CMPQ  8(AX), $0x04
-	JNE   larger8
+	JNE   larger12
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  CX, 216(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 192(SP)
-	MOVQ  192(SP), CX
+	MOVQ  CX, 224(SP)
+	MOVQ  224(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 216(SP)
-	MOVQ  CX, 224(SP)
-	XORL  CX, CX
-	MOVQ  CX, 200(SP)
-	XORL  CX, CX
-	MOVQ  CX, 208(SP)
+	MOVQ  DX, 248(SP)
+	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 232(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
+	XORL  CX, CX
 	MOVQ  CX, 240(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 248(SP)
-
-loop9:
-	MOVQ 200(SP), CX
-	MOVQ CX, BX
-	MOVQ 208(SP), CX
-	MOVQ CX, SI
-	MOVQ $+0, CX
-	MOVQ $+0, DX
-
-group10:
-	MOVQ         312(AX), DI
-	ADDQ         CX, DI
-	VMOVUPD      (DI), Y0
-	VMOVUPD      32(DI), Y1
-	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
-	VANDPD       Y4, Y0, Y2
-	VANDPD       Y4, Y1, Y4
-	VPSUBQ       Y2, Y3, Y2
-	VPSUBQ       Y4, Y3, Y3
-	VPSRLQ       $0x34, Y0, Y0
-	VPSRLQ       $0x34, Y1, Y1
-	VBROADCASTSD x4330000000000000<>+0(SB), Y4
-	VORPD        Y4, Y0, Y0
-	VORPD        Y4, Y1, Y1
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
-	VSUBPD       Y4, Y0, Y0
-	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
-	ADDQ         CX, R8
-	VADDPD       (R8), Y0, Y0
-	VADDPD       32(R8), Y1, Y1
-	VMOVUPD      Y0, (R8)
-	VMOVUPD      Y1, 32(R8)
-	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
-	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
-	ADDQ         DX, R8
-	MOVQ         144(AX), R9
-	ADDQ         SI, R9
-	MOVQ         360(AX), R10
-	ADDQ         BX, R10
-	MOVQ         408(AX), R11
-	ADDQ         BX, R11
-	VMULPD       (R9), Y2, Y2
-	VMULPD       32(R9), Y3, Y3
-	VMOVUPD      Y2, (R11)
-	VMOVUPD      Y3, 32(R11)
-	VMULPD       (R8), Y2, Y2
-	VMULPD       32(R8), Y3, Y3
-	VMOVUPD      Y2, 64(R10)
-	VMOVUPD      Y3, 96(R10)
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), R9
-	VMAXPD       Y1, Y0, Y0
-	VPERM2F128   $0x01, Y0, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VPERMILPD    $0x55, Y0, Y1
-	VMAXPD       Y1, Y0, Y0
-	VMOVUPD      Y0, (DI)
-	VMOVUPD      Y0, 32(DI)
-	MOVQ         336(AX), DI
-	ADDQ         CX, DI
-	MOVQ         24(AX), R9
-	VBROADCASTSD 64(R10), Y0
-	VMULPD       (R9), Y0, Y1
-	VMULPD       32(R9), Y0, Y0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VBROADCASTSD 64(R10), Y2
-	VFMADD231PD  (R9), Y2, Y1
-	VFMADD231PD  32(R9), Y2, Y0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VBROADCASTSD 64(R10), Y2
-	VFMADD231PD  (R9), Y2, Y1
-	VFMADD231PD  32(R9), Y2, Y0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VBROADCASTSD 64(R10), Y2
-	VFMADD231PD  (R9), Y2, Y1
-	VFMADD231PD  32(R9), Y2, Y0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VMOVUPD      (DI), Y2
-	VMOVUPD      32(DI), Y3
-	VMOVUPD      Y1, (R8)
-	VMOVUPD      Y0, 32(R8)
-	VMINPD       Y1, Y2, Y2
-	VMINPD       Y0, Y3, Y3
-	VMOVUPD      Y2, (DI)
-	VMOVUPD      Y3, 32(DI)
-	ADDQ         $+64, R8
-	MOVQ         16(SP), DI
-	ADDQ         DI, DX
-	ADDQ         DI, BX
-	MOVQ         192(SP), DI
-	ADDQ         DI, SI
-	ADDQ         $+64, CX
-	MOVQ         240(SP), DI
-	CMPQ         CX, DI
-	JLT          group10
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVQ         224(SP), CX
-	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 232(SP)
-	DECQ         248(SP)
-	JNZ          loop9
-	JMP          done1
-
-larger8:
-	XORL  CX, CX
-	XORL  DX, DX
-	XORL  BX, BX
-	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 256(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	MOVQ  232(AX), CX
 	MOVQ  CX, 264(SP)
-	MOVQ  264(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 288(SP)
-	MOVQ  CX, 296(SP)
-	XORL  CX, CX
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
-	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 288(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 296(SP)
 
-loop11:
-	MOVQ 272(SP), CX
-	MOVQ CX, BX
-	MOVQ 280(SP), CX
-	MOVQ CX, SI
+loop13:
+	MOVQ    232(SP), CX
+	MOVQ    CX, BX
+	MOVQ    240(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed14
+	MOVQ    264(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   272(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 264(SP)
+	JMP     done15
+
+unkeyed14:
+done15:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group12:
-	MOVQ         312(AX), DI
+group16:
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Y0
 	VMOVUPD      32(DI), Y1
@@ -6925,7 +6801,7 @@ group12:
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Y0, Y0
 	VADDPD       32(R8), Y1, Y1
@@ -6933,17 +6809,173 @@ group12:
 	VMOVUPD      Y1, 32(R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
 	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, (R11)
+	VMOVUPD      Y3, 32(R11)
+	VMULPD       (R8), Y2, Y2
+	VMULPD       32(R8), Y3, Y3
+	VMOVUPD      Y2, 64(R10)
+	VMOVUPD      Y3, 96(R10)
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R9
+	VMAXPD       Y1, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y0, 32(DI)
+	MOVQ         368(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Y0
+	VMULPD       (R9), Y0, Y1
+	VMULPD       32(R9), Y0, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Y2
+	VFMADD231PD  (R9), Y2, Y1
+	VFMADD231PD  32(R9), Y2, Y0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Y2
+	VMOVUPD      32(DI), Y3
+	VMOVUPD      Y1, (R8)
+	VMOVUPD      Y0, 32(R8)
+	VMINPD       Y1, Y2, Y2
+	VMINPD       Y0, Y3, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         224(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         288(SP), DI
+	CMPQ         CX, DI
+	JLT          group16
+	MOVQ         248(SP), CX
+	ADDQ         CX, 232(SP)
+	MOVQ         256(SP), CX
+	ADDQ         CX, 240(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 280(SP)
+	DECQ         296(SP)
+	JNZ          loop13
+	JMP          done1
+
+larger12:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  312(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 336(SP)
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 352(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 360(SP)
+	XORL  CX, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 376(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 384(SP)
+
+loop17:
+	MOVQ    320(SP), CX
+	MOVQ    CX, BX
+	MOVQ    328(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed18
+	MOVQ    352(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   360(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 352(SP)
+	JMP     done19
+
+unkeyed18:
+done19:
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group20:
+	MOVQ         344(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Y3
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y2
+	VANDPD       Y4, Y1, Y4
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y4
+	VORPD        Y4, Y0, Y0
+	VORPD        Y4, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y4
+	VSUBPD       Y4, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	MOVQ         320(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y0
+	VBROADCASTSD x20b0000000000000<>+0(SB), Y1
+	MOVQ         272(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         392(AX), R10
+	ADDQ         BX, R10
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
-vector13:
+vector21:
 	VMULPD     (R9), Y2, Y4
 	VMULPD     32(R9), Y3, Y5
 	VMOVUPD    Y4, (R11)(R12*1)
@@ -6957,7 +6989,7 @@ vector13:
 	ADDQ       32(SP), R9
 	ADDQ       $+64, R12
 	CMPQ       R12, 16(SP)
-	JLT        vector13
+	JLT        vector21
 	VMAXPD     Y1, Y0, Y0
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VMAXPD     Y1, Y0, Y0
@@ -6965,14 +6997,14 @@ vector13:
 	VMAXPD     Y1, Y0, Y0
 	VMOVUPD    Y0, (DI)
 	VMOVUPD    Y0, 32(DI)
-	MOVQ       336(AX), DI
+	MOVQ       368(AX), DI
 	ADDQ       CX, DI
 	MOVQ       24(AX), R9
 	MOVQ       16(AX), R11
 
-panel14:
+panel22:
 	CMPQ         R11, $0x04
-	JLT          narrow15
+	JLT          narrow23
 	MOVQ         R10, R12
 	VBROADCASTSD 64(R12), Y0
 	VMULPD       (R9), Y0, Y1
@@ -6987,9 +7019,9 @@ panel14:
 	ADDQ         $+256, R9
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done17
+	JZ           done25
 
-loop18:
+loop26:
 	VBROADCASTSD 64(R12), Y8
 	VFMADD231PD  (R9), Y8, Y1
 	VFMADD231PD  32(R9), Y8, Y2
@@ -7002,9 +7034,9 @@ loop18:
 	ADDQ         $+8, R12
 	ADDQ         $+256, R9
 	DECQ         R13
-	JNZ          loop18
+	JNZ          loop26
 
-done17:
+done25:
 	VMOVUPD (DI), Y8
 	VMOVUPD 32(DI), Y9
 	VMOVUPD Y1, (R8)
@@ -7027,12 +7059,12 @@ done17:
 	VMOVUPD Y9, 32(DI)
 	ADDQ    $+256, R8
 	SUBQ    $0x04, R11
-	JNZ     panel14
-	JMP     done16
+	JNZ     panel22
+	JMP     done24
 
-narrow15:
+narrow23:
 	CMPQ         R11, $0x01
-	JNE          wider19
+	JNE          wider27
 	VBROADCASTSD 64(R10), Y0
 	VMULPD       (R9), Y0, Y1
 	VMULPD       32(R9), Y0, Y0
@@ -7040,18 +7072,18 @@ narrow15:
 	ADDQ         $+64, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done20
+	JZ           done28
 
-loop21:
+loop29:
 	VBROADCASTSD 64(R10), Y2
 	VFMADD231PD  (R9), Y2, Y1
 	VFMADD231PD  32(R9), Y2, Y0
 	ADDQ         $+8, R10
 	ADDQ         $+64, R9
 	DECQ         R11
-	JNZ          loop21
+	JNZ          loop29
 
-done20:
+done28:
 	VMOVUPD (DI), Y2
 	VMOVUPD 32(DI), Y3
 	VMOVUPD Y1, (R8)
@@ -7061,11 +7093,11 @@ done20:
 	VMOVUPD Y2, (DI)
 	VMOVUPD Y3, 32(DI)
 	ADDQ    $+64, R8
-	JMP     done16
+	JMP     done24
 
-wider19:
+wider27:
 	CMPQ         R11, $0x02
-	JNE          wider22
+	JNE          wider30
 	VBROADCASTSD 64(R10), Y0
 	VMULPD       (R9), Y0, Y1
 	VMULPD       32(R9), Y0, Y2
@@ -7075,9 +7107,9 @@ wider19:
 	ADDQ         $+128, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done23
+	JZ           done31
 
-loop24:
+loop32:
 	VBROADCASTSD 64(R10), Y4
 	VFMADD231PD  (R9), Y4, Y1
 	VFMADD231PD  32(R9), Y4, Y2
@@ -7086,9 +7118,9 @@ loop24:
 	ADDQ         $+8, R10
 	ADDQ         $+128, R9
 	DECQ         R11
-	JNZ          loop24
+	JNZ          loop32
 
-done23:
+done31:
 	VMOVUPD (DI), Y4
 	VMOVUPD 32(DI), Y5
 	VMOVUPD Y1, (R8)
@@ -7102,9 +7134,9 @@ done23:
 	VMOVUPD Y4, (DI)
 	VMOVUPD Y5, 32(DI)
 	ADDQ    $+128, R8
-	JMP     done16
+	JMP     done24
 
-wider22:
+wider30:
 	VBROADCASTSD 64(R10), Y0
 	VMULPD       (R9), Y0, Y1
 	VMULPD       32(R9), Y0, Y2
@@ -7116,9 +7148,9 @@ wider22:
 	ADDQ         $+192, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done25
+	JZ           done33
 
-loop26:
+loop34:
 	VBROADCASTSD 64(R10), Y6
 	VFMADD231PD  (R9), Y6, Y1
 	VFMADD231PD  32(R9), Y6, Y2
@@ -7129,9 +7161,9 @@ loop26:
 	ADDQ         $+8, R10
 	ADDQ         $+192, R9
 	DECQ         R11
-	JNZ          loop26
+	JNZ          loop34
 
-done25:
+done33:
 	VMOVUPD (DI), Y6
 	VMOVUPD 32(DI), Y7
 	VMOVUPD Y1, (R8)
@@ -7150,24 +7182,24 @@ done25:
 	VMOVUPD Y7, 32(DI)
 	ADDQ    $+192, R8
 
-done16:
+done24:
 	MOVQ    16(SP), DI
 	ADDQ    DI, DX
 	ADDQ    DI, BX
-	MOVQ    264(SP), DI
+	MOVQ    312(SP), DI
 	ADDQ    DI, SI
 	ADDQ    $+64, CX
-	MOVQ    312(SP), DI
+	MOVQ    376(SP), DI
 	CMPQ    CX, DI
-	JLT     group12
-	MOVQ    288(SP), CX
-	ADDQ    CX, 272(SP)
-	MOVQ    296(SP), CX
-	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 304(SP)
-	DECQ    320(SP)
-	JNZ     loop11
+	JLT     group20
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	MOVQ    344(SP), CX
+	ADDQ    CX, 328(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 368(SP)
+	DECQ    384(SP)
+	JNZ     loop17
 
 done1:
 	LDMXCSR (SP)
@@ -7186,7 +7218,7 @@ TEXT ·backwardRowAVX2(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -7237,11 +7269,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -7286,7 +7318,7 @@ group4:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -7338,11 +7370,11 @@ loop6:
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -7392,7 +7424,7 @@ group7:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop6
@@ -7444,11 +7476,11 @@ loop9:
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -7503,7 +7535,7 @@ group10:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop9
@@ -7553,11 +7585,11 @@ loop11:
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 360(AX), DI
+	MOVQ 392(AX), DI
 	ADDQ BX, DI
-	MOVQ 408(AX), R8
+	MOVQ 440(AX), R8
 	ADDQ BX, R8
-	MOVQ 456(AX), R9
+	MOVQ 488(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -7826,7 +7858,7 @@ done15:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop11
@@ -7838,7 +7870,7 @@ done1:
 
 // func viterbiRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiRowAVX2(SB), NOSPLIT, $328-8
+TEXT ·viterbiRowAVX2(SB), NOSPLIT, $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -7848,7 +7880,7 @@ TEXT ·viterbiRowAVX2(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -7874,30 +7906,47 @@ TEXT ·viterbiRowAVX2(SB), NOSPLIT, $328-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 88(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 104(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 112(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 104(SP)
+	MOVQ    CX, 120(SP)
 
 loop3:
-	MOVQ 56(SP), CX
-	MOVQ CX, BX
-	MOVQ 64(SP), CX
-	MOVQ CX, SI
+	MOVQ    56(SP), CX
+	MOVQ    CX, BX
+	MOVQ    64(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    88(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   96(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 88(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group4:
+group6:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         88(SP), $0x00
-	JNE          tame5
+	CMPQ         104(SP), $0x00
+	JNE          tame7
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -7913,7 +7962,7 @@ group4:
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y1, Y0
 	VADDPD       32(DI), Y1, Y2
@@ -7925,12 +7974,12 @@ group4:
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame5:
-	MOVQ         264(AX), DI
+tame7:
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -7941,7 +7990,7 @@ tame5:
 	VMOVUPD      Y0, 64(R9)
 	VMOVUPD      Y1, 96(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
@@ -7982,219 +8031,81 @@ tame5:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         96(SP), DI
+	MOVQ         112(SP), DI
 	CMPQ         CX, DI
-	JLT          group4
+	JLT          group6
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 88(SP)
-	DECQ         104(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 104(SP)
+	DECQ         120(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger6
+	JNE   larger8
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 120(SP)
-	MOVQ  120(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 144(SP)
-	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
-	XORL  CX, CX
-	MOVQ  CX, 160(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
-	MOVQ  CX, 168(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 176(SP)
-
-loop7:
-	MOVQ 128(SP), CX
-	MOVQ CX, BX
-	MOVQ 136(SP), CX
-	MOVQ CX, SI
-	MOVQ $+0, CX
-	MOVQ $+0, DX
-
-group8:
-	VXORPD       Y0, Y0, Y0
-	VXORPD       Y1, Y1, Y1
-	CMPQ         160(SP), $0x00
-	JNE          tame9
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
-	VADDPD       (DI), Y2, Y2
-	VADDPD       32(DI), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), R8
-	VMAXPD       Y1, Y0, Y1
-	VPERM2F128   $0x01, Y1, Y1, Y0
-	VMAXPD       Y0, Y1, Y1
-	VPERMILPD    $0x55, Y1, Y0
-	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), DI
-	ADDQ         CX, DI
-	VADDPD       (DI), Y1, Y0
-	VADDPD       32(DI), Y1, Y2
-	VMOVUPD      Y0, (DI)
-	VMOVUPD      Y2, 32(DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
-	VMAXPD       Y2, Y1, Y0
-	VMAXPD       Y2, Y1, Y1
-	VMOVUPD      Y0, Y0
-	VMOVUPD      Y1, Y1
-
-tame9:
-	MOVQ         264(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         384(AX), R9
-	ADDQ         BX, R9
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
-	VSUBPD       Y0, Y2, Y0
-	VSUBPD       Y1, Y3, Y1
-	VADDPD       (DI), Y0, Y0
-	VADDPD       32(DI), Y1, Y1
-	VMOVUPD      Y0, 64(R9)
-	VMOVUPD      Y1, 96(R9)
-	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
-	ADDQ         112(SP), R8
-	MOVQ         24(AX), R10
-	VBROADCASTSD x0000000000000000<>+0(SB), Y0
-	VBROADCASTSD 64(R9), Y1
-	VADDPD       (R10), Y1, Y2
-	VADDPD       32(R10), Y1, Y1
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Y5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VADDPD       (R10), Y5, Y6
-	VADDPD       32(R10), Y5, Y5
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y6, Y2, Y2
-	VMAXPD       Y5, Y1, Y1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Y5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VADDPD       (R10), Y5, Y6
-	VADDPD       32(R10), Y5, Y5
-	VCMPPD       $0x1e, Y2, Y6, Y7
-	VBLENDVPD    Y7, Y0, Y3, Y3
-	VCMPPD       $0x1e, Y1, Y5, Y7
-	VBLENDVPD    Y7, Y0, Y4, Y4
-	VMAXPD       Y6, Y2, Y2
-	VMAXPD       Y5, Y1, Y1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VMOVUPD      Y2, (DI)
-	VMOVUPD      Y1, 32(DI)
-	VCVTTPD2DQY  Y3, X0
-	VMOVUPS      X0, (R8)
-	VCVTTPD2DQY  Y4, X0
-	VMOVUPS      X0, 16(R8)
-	ADDQ         $+64, DI
-	ADDQ         $+32, R8
-	MOVQ         16(AX), DI
-	SHLQ         $0x05, DI
-	ADDQ         DI, 112(SP)
-	MOVQ         16(SP), DI
-	ADDQ         DI, DX
-	ADDQ         DI, BX
-	MOVQ         120(SP), DI
-	ADDQ         DI, SI
-	ADDQ         $+64, CX
-	MOVQ         168(SP), DI
-	CMPQ         CX, DI
-	JLT          group8
-	MOVQ         144(SP), CX
-	ADDQ         CX, 128(SP)
-	MOVQ         152(SP), CX
-	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 160(SP)
-	DECQ         176(SP)
-	JNZ          loop7
-	JMP          done1
-
-larger6:
-	CMPQ  8(AX), $0x04
-	JNE   larger10
-	XORL  CX, CX
-	XORL  DX, DX
-	XORL  BX, BX
-	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 192(SP)
-	MOVQ  192(SP), CX
+	MOVQ  CX, 136(SP)
+	MOVQ  136(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 216(SP)
-	MOVQ  CX, 224(SP)
+	MOVQ  DX, 160(SP)
+	MOVQ  CX, 168(SP)
 	XORL  CX, CX
-	MOVQ  CX, 200(SP)
+	MOVQ  CX, 144(SP)
 	XORL  CX, CX
-	MOVQ  CX, 208(SP)
+	MOVQ  CX, 152(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 176(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 184(SP)
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 192(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 240(SP)
+	MOVQ  CX, 200(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 208(SP)
 
-loop11:
-	MOVQ 200(SP), CX
-	MOVQ CX, BX
-	MOVQ 208(SP), CX
-	MOVQ CX, SI
+loop9:
+	MOVQ    144(SP), CX
+	MOVQ    CX, BX
+	MOVQ    152(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed10
+	MOVQ    176(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   184(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 176(SP)
+	JMP     done11
+
+unkeyed10:
+done11:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         232(SP), $0x00
+	CMPQ         192(SP), $0x00
 	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -8210,7 +8121,7 @@ group12:
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y1, Y0
 	VADDPD       32(DI), Y1, Y2
@@ -8223,11 +8134,11 @@ group12:
 	VMOVUPD      Y1, Y1
 
 tame13:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
@@ -8238,8 +8149,180 @@ tame13:
 	VMOVUPD      Y0, 64(R9)
 	VMOVUPD      Y1, 96(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
-	ADDQ         184(SP), R8
+	MOVQ         544(AX), R8
+	ADDQ         128(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Y0
+	VBROADCASTSD 64(R9), Y1
+	VADDPD       (R10), Y1, Y2
+	VADDPD       32(R10), Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VADDPD       Y6, Y0, Y0
+	VADDPD       (R10), Y5, Y6
+	VADDPD       32(R10), Y5, Y5
+	VCMPPD       $0x1e, Y2, Y6, Y7
+	VBLENDVPD    Y7, Y0, Y3, Y3
+	VCMPPD       $0x1e, Y1, Y5, Y7
+	VBLENDVPD    Y7, Y0, Y4, Y4
+	VMAXPD       Y6, Y2, Y2
+	VMAXPD       Y5, Y1, Y1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VCVTTPD2DQY  Y3, X0
+	VMOVUPS      X0, (R8)
+	VCVTTPD2DQY  Y4, X0
+	VMOVUPS      X0, 16(R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 128(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         136(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         200(SP), DI
+	CMPQ         CX, DI
+	JLT          group12
+	MOVQ         160(SP), CX
+	ADDQ         CX, 144(SP)
+	MOVQ         168(SP), CX
+	ADDQ         CX, 152(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 192(SP)
+	DECQ         208(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  8(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 224(SP)
+	MOVQ  224(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 248(SP)
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 296(SP)
+
+loop15:
+	MOVQ    232(SP), CX
+	MOVQ    CX, BX
+	MOVQ    240(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed16
+	MOVQ    264(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   272(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 264(SP)
+	JMP     done17
+
+unkeyed16:
+done17:
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group18:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	CMPQ         280(SP), $0x00
+	JNE          tame19
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         296(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI), Y2, Y2
+	VADDPD       32(DI), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         32(SP), R8
+	VMAXPD       Y1, Y0, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y0
+	VMAXPD       Y0, Y1, Y1
+	MOVQ         320(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y2, 32(DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+
+tame19:
+	MOVQ         296(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         416(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VSUBPD       Y0, Y2, Y0
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       (DI), Y0, Y0
+	VADDPD       32(DI), Y1, Y1
+	VMOVUPD      Y0, 64(R9)
+	VMOVUPD      Y1, 96(R9)
+	ADDQ         32(SP), R8
+	MOVQ         544(AX), R8
+	ADDQ         216(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	VBROADCASTSD 64(R9), Y1
@@ -8298,75 +8381,92 @@ tame13:
 	ADDQ         $+32, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 184(SP)
+	ADDQ         DI, 216(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         192(SP), DI
+	MOVQ         224(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         240(SP), DI
+	MOVQ         288(SP), DI
 	CMPQ         CX, DI
-	JLT          group12
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVQ         224(SP), CX
-	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 232(SP)
-	DECQ         248(SP)
-	JNZ          loop11
+	JLT          group18
+	MOVQ         248(SP), CX
+	ADDQ         CX, 232(SP)
+	MOVQ         256(SP), CX
+	ADDQ         CX, 240(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 280(SP)
+	DECQ         296(SP)
+	JNZ          loop15
 	JMP          done1
 
-larger10:
+larger14:
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 264(SP)
-	MOVQ  264(SP), CX
+	MOVQ  CX, 312(SP)
+	MOVQ  312(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 288(SP)
-	MOVQ  CX, 296(SP)
+	MOVQ  DX, 336(SP)
+	MOVQ  CX, 344(SP)
 	XORL  CX, CX
-	MOVQ  CX, 272(SP)
+	MOVQ  CX, 320(SP)
 	XORL  CX, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 328(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 352(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 360(SP)
 	XORL  CX, CX
-	MOVQ  CX, 304(SP)
+	MOVQ  CX, 368(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 376(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 384(SP)
 
-loop14:
-	MOVQ 272(SP), CX
-	MOVQ CX, BX
-	MOVQ 280(SP), CX
-	MOVQ CX, SI
+loop20:
+	MOVQ    320(SP), CX
+	MOVQ    CX, BX
+	MOVQ    328(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed21
+	MOVQ    352(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   360(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 352(SP)
+	JMP     done22
+
+unkeyed21:
+done22:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group15:
+group23:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         304(SP), $0x00
-	JNE          tame16
+	CMPQ         368(SP), $0x00
+	JNE          tame24
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
 	XORL         R9, R9
 
-vector17:
+vector25:
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
 	VADDPD       (DI)(R9*1), Y2, Y2
@@ -8376,13 +8476,13 @@ vector17:
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector17
+	JLT          vector25
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Y1, Y0
 	VADDPD       32(DI), Y1, Y2
@@ -8394,16 +8494,16 @@ vector17:
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame16:
-	MOVQ 264(AX), DI
+tame24:
+	MOVQ 296(AX), DI
 	ADDQ DX, DI
 	MOVQ 168(AX), R8
 	ADDQ SI, R8
-	MOVQ 384(AX), R9
+	MOVQ 416(AX), R9
 	ADDQ BX, R9
 	XORL R10, R10
 
-vector18:
+vector26:
 	VMOVUPD (R8), Y2
 	VMOVUPD 32(R8), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -8415,15 +8515,15 @@ vector18:
 	ADDQ    32(SP), R8
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
-	JLT     vector18
-	MOVQ    512(AX), R8
-	ADDQ    256(SP), R8
+	JLT     vector26
+	MOVQ    544(AX), R8
+	ADDQ    304(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
 
-panel19:
+panel27:
 	CMPQ         R11, $0x02
-	JLT          narrow20
+	JLT          narrow28
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	MOVQ         R9, R12
 	VBROADCASTSD 64(R12), Y1
@@ -8439,9 +8539,9 @@ panel19:
 	ADDQ         $+128, R10
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done22
+	JZ           done30
 
-loop23:
+loop31:
 	VBROADCASTSD 64(R12), Y9
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y10
 	VADDPD       Y10, Y0, Y0
@@ -8464,9 +8564,9 @@ loop23:
 	ADDQ         $+8, R12
 	ADDQ         $+128, R10
 	DECQ         R13
-	JNZ          loop23
+	JNZ          loop31
 
-done22:
+done30:
 	VMOVUPD     Y2, (DI)
 	VMOVUPD     Y3, 32(DI)
 	VCVTTPD2DQY Y4, X0
@@ -8482,10 +8582,10 @@ done22:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	SUBQ        $0x02, R11
-	JNZ         panel19
-	JMP         done21
+	JNZ         panel27
+	JMP         done29
 
-narrow20:
+narrow28:
 	VBROADCASTSD x0000000000000000<>+0(SB), Y0
 	VBROADCASTSD 64(R9), Y1
 	VADDPD       (R10), Y1, Y2
@@ -8496,9 +8596,9 @@ narrow20:
 	ADDQ         $+64, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done24
+	JZ           done32
 
-loop25:
+loop33:
 	VBROADCASTSD 64(R9), Y5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
 	VADDPD       Y6, Y0, Y0
@@ -8513,9 +8613,9 @@ loop25:
 	ADDQ         $+8, R9
 	ADDQ         $+64, R10
 	DECQ         R11
-	JNZ          loop25
+	JNZ          loop33
 
-done24:
+done32:
 	VMOVUPD     Y2, (DI)
 	VMOVUPD     Y1, 32(DI)
 	VCVTTPD2DQY Y3, X0
@@ -8525,27 +8625,27 @@ done24:
 	ADDQ        $+64, DI
 	ADDQ        $+32, R8
 
-done21:
+done29:
 	MOVQ    16(AX), DI
 	SHLQ    $0x05, DI
-	ADDQ    DI, 256(SP)
+	ADDQ    DI, 304(SP)
 	MOVQ    16(SP), DI
 	ADDQ    DI, DX
 	ADDQ    DI, BX
-	MOVQ    264(SP), DI
+	MOVQ    312(SP), DI
 	ADDQ    DI, SI
 	ADDQ    $+64, CX
-	MOVQ    312(SP), DI
+	MOVQ    376(SP), DI
 	CMPQ    CX, DI
-	JLT     group15
-	MOVQ    288(SP), CX
-	ADDQ    CX, 272(SP)
-	MOVQ    296(SP), CX
-	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 304(SP)
-	DECQ    320(SP)
-	JNZ     loop14
+	JLT     group23
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	MOVQ    344(SP), CX
+	ADDQ    CX, 328(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 368(SP)
+	DECQ    384(SP)
+	JNZ     loop20
 
 done1:
 	LDMXCSR (SP)
@@ -8554,7 +8654,7 @@ done1:
 
 // func forwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, SSE
-TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $456-8
+TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $520-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -8564,7 +8664,7 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -8594,93 +8694,155 @@ TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $456-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 120(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 128(SP)
+	XORL    CX, CX
+	MOVQ    CX, 136(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 128(SP)
+	MOVQ    CX, 144(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 136(SP)
+	MOVQ    CX, 152(SP)
 
 loop3:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
+	MOVQ    88(SP), CX
+	MOVQ    CX, 56(SP)
+	MOVQ    96(SP), CX
+	MOVQ    CX, 64(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    120(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   128(SP), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, 120(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group4:
+group6:
+	MOVQ 272(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 48(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 56(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 56(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed7
+	MOVQ 144(AX), DI
+	ADDQ 64(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 64(SP), R8
+	XORL R9, R9
+
+vector9:
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VMULPD       (CX)(R9*1), Y0, Y0
+	VMULPD       32(CX)(R9*1), Y1, Y1
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (DX)(R9*1), Y2, Y2
+	VADDPD       32(DX)(R9*1), Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y0, Y0
+	VORPD        Y6, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVUPD      Y5, 64(BX)(R9*1)
+	VMOVUPD      Y4, 96(BX)(R9*1)
+	VMOVUPD      Y0, 64(SI)(R9*1)
+	VMOVUPD      Y1, 96(SI)(R9*1)
+	ADDQ         32(SP), DI
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector9
+	JMP          done8
+
+unkeyed7:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         120(SP), $0x00
-	JNE          tame5
+	CMPQ         136(SP), $0x00
+	JNE          tame10
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         48(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         64(SP), R8
+	XORL         R9, R9
 
-vector6:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+vector11:
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector6
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector11
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Y1, Y0
-	VADDPD       32(CX), Y1, Y2
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      Y2, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         40(SP), DI
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y2, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y1, Y0
 	VMAXPD       Y2, Y1, Y1
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame5:
-	MOVQ 240(AX), CX
-	ADDQ 48(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 48(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 64(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ 360(AX), DI
+tame10:
+	MOVQ 440(AX), DI
 	ADDQ 56(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 56(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 56(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 56(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 64(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 64(SP), R10
 	XORL R11, R11
 
-vector7:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+vector12:
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -8701,232 +8863,292 @@ vector7:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector7
-	XORL         SI, SI
-	MOVQ         48(AX), R9
-	XORL         R10, R10
+	JLT          vector12
 
-vector8:
-	MOVQ         SI, BX
-	ADDQ         $+2, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+done8:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector13:
+	MOVQ         R8, DI
+	ADDQ         $+2, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
-	VADDPD       64(R12), Y2, Y2
-	VADDPD       96(R12), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(SI)(R13*8), Y0
+	VMOVUPD      96(SI)(R13*8), Y1
+	VADDPD       64(R12), Y0, Y0
+	VADDPD       96(R12), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Y2
-	VMOVUPD      96(R8)(R11*8), Y3
+	VMOVUPD      64(SI)(R11*8), Y2
+	VMOVUPD      96(SI)(R11*8), Y3
 	VADDPD       192(R12), Y2, Y2
 	VADDPD       224(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
-	VMAXPD       Y4, Y0, Y5
-	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000080, BX, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y3
+	VMAXPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
-	VADDPD       64(R11), Y6, Y6
-	VADDPD       96(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
-	VMULPD       (R11), Y8, Y8
-	VMULPD       32(R11), Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y10, Y7, Y7
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      4(R9)(BX*4), BX
-	VMOVUPD      64(R8)(BX*8), Y6
-	VMOVUPD      96(R8)(BX*8), Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y4
+	VMOVUPD      96(SI)(R12*8), Y5
+	VADDPD       64(R11), Y4, Y4
+	VADDPD       96(R11), Y5, Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VMOVUPD      64(BX)(R12*8), Y6
+	VMOVUPD      96(BX)(R12*8), Y7
+	VMULPD       (R11), Y6, Y6
+	VMULPD       32(R11), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y4
+	VMOVUPD      Y5, Y5
+	MOVLQSX      4(R9)(DI*4), DI
+	VMOVUPD      64(SI)(DI*8), Y6
+	VMOVUPD      96(SI)(DI*8), Y7
 	VADDPD       192(R11), Y6, Y6
 	VADDPD       224(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y5
-	VSUBPD       Y4, Y7, Y4
-	VMOVUPD      64(DI)(BX*8), Y6
-	VMOVUPD      96(DI)(BX*8), Y7
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y2, Y7, Y2
+	VMOVUPD      64(BX)(DI*8), Y6
+	VMOVUPD      96(BX)(DI*8), Y7
 	VMULPD       128(R11), Y6, Y6
 	VMULPD       160(R11), Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y8, Y5, Y5
-	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y3, Y3
+	VMAXPD       Y8, Y2, Y2
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VADDPD       Y8, Y5, Y5
-	VADDPD       Y8, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      Y2, (CX)(R10*1)
-	VMOVUPD      Y3, 32(CX)(R10*1)
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VMOVUPD      Y4, (CX)(R10*1)
+	VMOVUPD      Y5, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector8
+	JLT          vector13
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         128(SP), CX
+	MOVQ         144(SP), CX
 	CMPQ         40(SP), CX
-	JLT          group4
+	JLT          group6
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 120(SP)
-	DECQ         136(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 136(SP)
+	DECQ         152(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 152(SP)
+	JNE   larger14
 	XORL  CX, CX
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
 	MOVQ  CX, 176(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 184(SP)
-	MOVQ  184(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 208(SP)
-	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 200(SP)
+	MOVQ  200(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 224(SP)
+	MOVQ  CX, 232(SP)
 	XORL  CX, CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 240(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 264(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 240(SP)
+	MOVQ  CX, 272(SP)
 
-loop10:
-	MOVQ 192(SP), CX
-	MOVQ CX, 160(SP)
-	MOVQ 200(SP), CX
-	MOVQ CX, 168(SP)
-	MOVQ $+0, 144(SP)
-	MOVQ $+0, 152(SP)
+loop15:
+	MOVQ    208(SP), CX
+	MOVQ    CX, 176(SP)
+	MOVQ    216(SP), CX
+	MOVQ    CX, 184(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed16
+	MOVQ    240(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   248(SP), CX
+	MOVQ    CX, 184(SP)
+	ADDQ    $+4, 240(SP)
+	JMP     done17
 
-group11:
+unkeyed16:
+done17:
+	MOVQ $+0, 160(SP)
+	MOVQ $+0, 168(SP)
+
+group18:
+	MOVQ 272(AX), CX
+	ADDQ 168(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 168(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 176(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 176(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed19
+	MOVQ 144(AX), DI
+	ADDQ 184(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 184(SP), R8
+	XORL R9, R9
+
+vector21:
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VMULPD       (CX)(R9*1), Y0, Y0
+	VMULPD       32(CX)(R9*1), Y1, Y1
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (DX)(R9*1), Y2, Y2
+	VADDPD       32(DX)(R9*1), Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y0, Y0
+	VORPD        Y6, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVUPD      Y5, 64(BX)(R9*1)
+	VMOVUPD      Y4, 96(BX)(R9*1)
+	VMOVUPD      Y0, 64(SI)(R9*1)
+	VMOVUPD      Y1, 96(SI)(R9*1)
+	ADDQ         32(SP), DI
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector21
+	JMP          done20
+
+unkeyed19:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         224(SP), $0x00
-	JNE          tame12
+	CMPQ         256(SP), $0x00
+	JNE          tame22
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         152(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         168(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         168(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         184(SP), R8
+	XORL         R9, R9
 
-vector13:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+vector23:
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector13
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector23
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         144(SP), CX
-	VADDPD       (CX), Y1, Y0
-	VADDPD       32(CX), Y1, Y2
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      Y2, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         160(SP), DI
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y2, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y1, Y0
 	VMAXPD       Y2, Y1, Y1
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame12:
-	MOVQ 240(AX), CX
-	ADDQ 152(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 152(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 168(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 168(SP), SI
-	MOVQ 360(AX), DI
-	ADDQ 160(SP), DI
-	MOVQ 384(AX), R8
-	ADDQ 160(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 160(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 160(SP), R10
+tame22:
+	MOVQ 440(AX), DI
+	ADDQ 176(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 176(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 184(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 184(SP), R10
 	XORL R11, R11
 
-vector14:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+vector24:
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -8947,87 +9169,85 @@ vector14:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector14
-	XORL         SI, SI
-	MOVQ         48(AX), R9
-	XORL         R10, R10
+	JLT          vector24
 
-vector15:
-	MOVQ         SI, BX
-	ADDQ         $+3, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+done20:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector25:
+	MOVQ         R8, DI
+	ADDQ         $+3, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
-	VADDPD       64(R12), Y2, Y2
-	VADDPD       96(R12), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(SI)(R13*8), Y0
+	VMOVUPD      96(SI)(R13*8), Y1
+	VADDPD       64(R12), Y0, Y0
+	VADDPD       96(R12), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VADDPD       192(R12), Y2, Y2
 	VADDPD       224(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	MOVLQSX      8(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Y2
-	VMOVUPD      96(R8)(R11*8), Y3
+	VMOVUPD      64(SI)(R11*8), Y2
+	VMOVUPD      96(SI)(R11*8), Y3
 	VADDPD       320(R12), Y2, Y2
 	VADDPD       352(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
-	VMAXPD       Y4, Y0, Y5
-	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000080, BX, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y3
+	VMAXPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
-	VADDPD       64(R11), Y6, Y6
-	VADDPD       96(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
-	VMULPD       (R11), Y8, Y8
-	VMULPD       32(R11), Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y10, Y7, Y7
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      4(R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y4
+	VMOVUPD      96(SI)(R12*8), Y5
+	VADDPD       64(R11), Y4, Y4
+	VADDPD       96(R11), Y5, Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VMOVUPD      64(BX)(R12*8), Y6
+	VMOVUPD      96(BX)(R12*8), Y7
+	VMULPD       (R11), Y6, Y6
+	VMULPD       32(R11), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y4
+	VMOVUPD      Y5, Y5
+	MOVLQSX      4(R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VADDPD       192(R11), Y6, Y6
 	VADDPD       224(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VMULPD       128(R11), Y8, Y8
 	VMULPD       160(R11), Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
@@ -9040,169 +9260,231 @@ vector15:
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      8(R9)(BX*4), BX
-	VMOVUPD      64(R8)(BX*8), Y6
-	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVLQSX      8(R9)(DI*4), DI
+	VMOVUPD      64(SI)(DI*8), Y6
+	VMOVUPD      96(SI)(DI*8), Y7
 	VADDPD       320(R11), Y6, Y6
 	VADDPD       352(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y5
-	VSUBPD       Y4, Y7, Y4
-	VMOVUPD      64(DI)(BX*8), Y6
-	VMOVUPD      96(DI)(BX*8), Y7
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y2, Y7, Y2
+	VMOVUPD      64(BX)(DI*8), Y6
+	VMOVUPD      96(BX)(DI*8), Y7
 	VMULPD       256(R11), Y6, Y6
 	VMULPD       288(R11), Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y8, Y5, Y5
-	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y3, Y3
+	VMAXPD       Y8, Y2, Y2
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VADDPD       Y8, Y5, Y5
-	VADDPD       Y8, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      Y2, (CX)(R10*1)
-	VMOVUPD      Y3, 32(CX)(R10*1)
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VMOVUPD      Y4, (CX)(R10*1)
+	VMOVUPD      Y5, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector15
+	JLT          vector25
 	MOVQ         16(SP), CX
-	ADDQ         CX, 152(SP)
-	ADDQ         CX, 160(SP)
-	MOVQ         184(SP), CX
 	ADDQ         CX, 168(SP)
-	ADDQ         $+64, 144(SP)
+	ADDQ         CX, 176(SP)
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	ADDQ         $+64, 160(SP)
+	MOVQ         264(SP), CX
+	CMPQ         160(SP), CX
+	JLT          group18
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
 	MOVQ         232(SP), CX
-	CMPQ         144(SP), CX
-	JLT          group11
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 224(SP)
-	DECQ         240(SP)
-	JNZ          loop10
+	ADDQ         CX, 216(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 256(SP)
+	DECQ         272(SP)
+	JNZ          loop15
 	JMP          done1
 
-larger9:
+larger14:
 	CMPQ  96(AX), $0x04
-	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 248(SP)
-	XORL  CX, CX
-	MOVQ  CX, 256(SP)
-	XORL  CX, CX
-	MOVQ  CX, 264(SP)
-	XORL  CX, CX
-	MOVQ  CX, 272(SP)
+	JNE   larger26
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 288(SP)
-	MOVQ  288(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 312(SP)
-	MOVQ  CX, 320(SP)
 	XORL  CX, CX
 	MOVQ  CX, 296(SP)
 	XORL  CX, CX
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 320(SP)
+	MOVQ  320(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 344(SP)
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
 	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 360(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 384(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 344(SP)
+	MOVQ  CX, 392(SP)
 
-loop17:
-	MOVQ 296(SP), CX
-	MOVQ CX, 264(SP)
-	MOVQ 304(SP), CX
-	MOVQ CX, 272(SP)
-	MOVQ $+0, 248(SP)
-	MOVQ $+0, 256(SP)
+loop27:
+	MOVQ    328(SP), CX
+	MOVQ    CX, 296(SP)
+	MOVQ    336(SP), CX
+	MOVQ    CX, 304(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed28
+	MOVQ    360(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   368(SP), CX
+	MOVQ    CX, 304(SP)
+	ADDQ    $+4, 360(SP)
+	JMP     done29
 
-group18:
+unkeyed28:
+done29:
+	MOVQ $+0, 280(SP)
+	MOVQ $+0, 288(SP)
+
+group30:
+	MOVQ 272(AX), CX
+	ADDQ 288(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 288(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 296(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 296(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed31
+	MOVQ 144(AX), DI
+	ADDQ 304(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 304(SP), R8
+	XORL R9, R9
+
+vector33:
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VMULPD       (CX)(R9*1), Y0, Y0
+	VMULPD       32(CX)(R9*1), Y1, Y1
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (DX)(R9*1), Y2, Y2
+	VADDPD       32(DX)(R9*1), Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y0, Y0
+	VORPD        Y6, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVUPD      Y5, 64(BX)(R9*1)
+	VMOVUPD      Y4, 96(BX)(R9*1)
+	VMOVUPD      Y0, 64(SI)(R9*1)
+	VMOVUPD      Y1, 96(SI)(R9*1)
+	ADDQ         32(SP), DI
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector33
+	JMP          done32
+
+unkeyed31:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         328(SP), $0x00
-	JNE          tame19
+	CMPQ         376(SP), $0x00
+	JNE          tame34
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         256(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         272(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         288(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         304(SP), R8
+	XORL         R9, R9
 
-vector20:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+vector35:
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector20
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector35
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         248(SP), CX
-	VADDPD       (CX), Y1, Y0
-	VADDPD       32(CX), Y1, Y2
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      Y2, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         280(SP), DI
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y2, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y1, Y0
 	VMAXPD       Y2, Y1, Y1
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame19:
-	MOVQ 240(AX), CX
-	ADDQ 256(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 256(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 272(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 272(SP), SI
-	MOVQ 360(AX), DI
-	ADDQ 264(SP), DI
-	MOVQ 384(AX), R8
-	ADDQ 264(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 264(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 264(SP), R10
+tame34:
+	MOVQ 440(AX), DI
+	ADDQ 296(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 296(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 304(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 304(SP), R10
 	XORL R11, R11
 
-vector21:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+vector36:
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -9223,94 +9505,92 @@ vector21:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector21
-	XORL         SI, SI
-	MOVQ         48(AX), R9
-	XORL         R10, R10
+	JLT          vector36
 
-vector22:
-	MOVQ         SI, BX
-	ADDQ         $+4, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+done32:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector37:
+	MOVQ         R8, DI
+	ADDQ         $+4, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
-	VADDPD       64(R12), Y2, Y2
-	VADDPD       96(R12), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(SI)(R13*8), Y0
+	VMOVUPD      96(SI)(R13*8), Y1
+	VADDPD       64(R12), Y0, Y0
+	VADDPD       96(R12), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VADDPD       192(R12), Y2, Y2
 	VADDPD       224(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	MOVLQSX      8(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VADDPD       320(R12), Y2, Y2
 	VADDPD       352(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	MOVLQSX      12(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Y2
-	VMOVUPD      96(R8)(R11*8), Y3
+	VMOVUPD      64(SI)(R11*8), Y2
+	VMOVUPD      96(SI)(R11*8), Y3
 	VADDPD       448(R12), Y2, Y2
 	VADDPD       480(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
-	VMAXPD       Y4, Y0, Y5
-	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000080, BX, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
+	VMAXPD       Y2, Y0, Y3
+	VMAXPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
-	VADDPD       64(R11), Y6, Y6
-	VADDPD       96(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
-	VMULPD       (R11), Y8, Y8
-	VMULPD       32(R11), Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y6, Y6
-	VMAXPD       Y10, Y7, Y7
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      4(R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y4
+	VMOVUPD      96(SI)(R12*8), Y5
+	VADDPD       64(R11), Y4, Y4
+	VADDPD       96(R11), Y5, Y5
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VMOVUPD      64(BX)(R12*8), Y6
+	VMOVUPD      96(BX)(R12*8), Y7
+	VMULPD       (R11), Y6, Y6
+	VMULPD       32(R11), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y4
+	VMOVUPD      Y5, Y5
+	MOVLQSX      4(R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VADDPD       192(R11), Y6, Y6
 	VADDPD       224(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VMULPD       128(R11), Y8, Y8
 	VMULPD       160(R11), Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
@@ -9323,17 +9603,17 @@ vector22:
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      8(R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVLQSX      8(R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VADDPD       320(R11), Y6, Y6
 	VADDPD       352(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y6
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VMULPD       256(R11), Y8, Y8
 	VMULPD       288(R11), Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
@@ -9346,167 +9626,229 @@ vector22:
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y9, Y7, Y7
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
-	MOVLQSX      12(R9)(BX*4), BX
-	VMOVUPD      64(R8)(BX*8), Y6
-	VMOVUPD      96(R8)(BX*8), Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	MOVLQSX      12(R9)(DI*4), DI
+	VMOVUPD      64(SI)(DI*8), Y6
+	VMOVUPD      96(SI)(DI*8), Y7
 	VADDPD       448(R11), Y6, Y6
 	VADDPD       480(R11), Y7, Y7
-	VSUBPD       Y5, Y6, Y5
-	VSUBPD       Y4, Y7, Y4
-	VMOVUPD      64(DI)(BX*8), Y6
-	VMOVUPD      96(DI)(BX*8), Y7
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y2, Y7, Y2
+	VMOVUPD      64(BX)(DI*8), Y6
+	VMOVUPD      96(BX)(DI*8), Y7
 	VMULPD       384(R11), Y6, Y6
 	VMULPD       416(R11), Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y8
-	VMAXPD       Y8, Y5, Y5
-	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y8, Y3, Y3
+	VMAXPD       Y8, Y2, Y2
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y8
-	VADDPD       Y8, Y5, Y5
-	VADDPD       Y8, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y7, Y4, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      Y2, (CX)(R10*1)
-	VMOVUPD      Y3, 32(CX)(R10*1)
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y2, Y5, Y5
+	VMOVUPD      Y4, (CX)(R10*1)
+	VMOVUPD      Y5, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector22
+	JLT          vector37
 	MOVQ         16(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         CX, 264(SP)
-	MOVQ         288(SP), CX
-	ADDQ         CX, 272(SP)
-	ADDQ         $+64, 248(SP)
-	MOVQ         336(SP), CX
-	CMPQ         248(SP), CX
-	JLT          group18
-	MOVQ         312(SP), CX
+	ADDQ         CX, 288(SP)
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 328(SP)
-	DECQ         344(SP)
-	JNZ          loop17
+	ADDQ         $+64, 280(SP)
+	MOVQ         384(SP), CX
+	CMPQ         280(SP), CX
+	JLT          group30
+	MOVQ         344(SP), CX
+	ADDQ         CX, 328(SP)
+	MOVQ         352(SP), CX
+	ADDQ         CX, 336(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 376(SP)
+	DECQ         392(SP)
+	JNZ          loop27
 	JMP          done1
 
-larger16:
-	XORL  CX, CX
-	MOVQ  CX, 352(SP)
-	XORL  CX, CX
-	MOVQ  CX, 360(SP)
-	XORL  CX, CX
-	MOVQ  CX, 368(SP)
-	XORL  CX, CX
-	MOVQ  CX, 376(SP)
-	XORL  CX, CX
-	MOVQ  CX, 384(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 392(SP)
-	MOVQ  392(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 416(SP)
-	MOVQ  CX, 424(SP)
+larger26:
 	XORL  CX, CX
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 408(SP)
 	XORL  CX, CX
+	MOVQ  CX, 416(SP)
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
 	MOVQ  CX, 432(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 440(SP)
+	MOVQ  440(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 464(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 480(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 488(SP)
+	XORL  CX, CX
+	MOVQ  CX, 496(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 504(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 512(SP)
 
-loop23:
-	MOVQ 400(SP), CX
-	MOVQ CX, 368(SP)
-	MOVQ 408(SP), CX
-	MOVQ CX, 376(SP)
-	MOVQ $+0, 352(SP)
-	MOVQ $+0, 360(SP)
+loop38:
+	MOVQ    448(SP), CX
+	MOVQ    CX, 416(SP)
+	MOVQ    456(SP), CX
+	MOVQ    CX, 424(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed39
+	MOVQ    480(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   488(SP), CX
+	MOVQ    CX, 424(SP)
+	ADDQ    $+4, 480(SP)
+	JMP     done40
 
-group24:
+unkeyed39:
+done40:
+	MOVQ $+0, 400(SP)
+	MOVQ $+0, 408(SP)
+
+group41:
+	MOVQ 272(AX), CX
+	ADDQ 408(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 408(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 416(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 416(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed42
+	MOVQ 144(AX), DI
+	ADDQ 424(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 424(SP), R8
+	XORL R9, R9
+
+vector44:
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VMULPD       (CX)(R9*1), Y0, Y0
+	VMULPD       32(CX)(R9*1), Y1, Y1
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y5
+	VANDPD       Y4, Y1, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (DX)(R9*1), Y2, Y2
+	VADDPD       32(DX)(R9*1), Y3, Y3
+	VPSRLQ       $0x34, Y0, Y0
+	VPSRLQ       $0x34, Y1, Y1
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y0, Y0
+	VORPD        Y6, Y1, Y1
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVUPD      Y5, 64(BX)(R9*1)
+	VMOVUPD      Y4, 96(BX)(R9*1)
+	VMOVUPD      Y0, 64(SI)(R9*1)
+	VMOVUPD      Y1, 96(SI)(R9*1)
+	ADDQ         32(SP), DI
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector44
+	JMP          done43
+
+unkeyed42:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         432(SP), $0x00
-	JNE          tame25
+	CMPQ         496(SP), $0x00
+	JNE          tame45
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         360(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         376(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         408(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         424(SP), R8
+	XORL         R9, R9
 
-vector26:
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VADDPD       (CX)(BX*1), Y2, Y2
-	VADDPD       32(CX)(BX*1), Y3, Y3
+vector46:
+	VMOVUPD      (R8), Y2
+	VMOVUPD      32(R8), Y3
+	VADDPD       (DI)(R9*1), Y2, Y2
+	VADDPD       32(DI)(R9*1), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector26
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector46
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         352(SP), CX
-	VADDPD       (CX), Y1, Y0
-	VADDPD       32(CX), Y1, Y2
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      Y2, 32(CX)
+	MOVQ         320(AX), DI
+	ADDQ         400(SP), DI
+	VADDPD       (DI), Y1, Y0
+	VADDPD       32(DI), Y1, Y2
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y2, 32(DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y2
 	VMAXPD       Y2, Y1, Y0
 	VMAXPD       Y2, Y1, Y1
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame25:
-	MOVQ 240(AX), CX
-	ADDQ 360(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 360(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 376(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 376(SP), SI
-	MOVQ 360(AX), DI
-	ADDQ 368(SP), DI
-	MOVQ 384(AX), R8
-	ADDQ 368(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 368(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 368(SP), R10
+tame45:
+	MOVQ 440(AX), DI
+	ADDQ 416(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 416(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 424(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 424(SP), R10
 	XORL R11, R11
 
-vector27:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      (SI), Y4
-	VMOVUPD      32(SI), Y5
+vector47:
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
 	VSUBPD       Y0, Y4, Y4
 	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y3, 32(R9)(R11*1)
-	VMOVUPD      Y4, (R10)(R11*1)
-	VMOVUPD      Y5, 32(R10)(R11*1)
+	VMOVUPD      Y2, (DI)(R11*1)
+	VMOVUPD      Y3, 32(DI)(R11*1)
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
 	VMULPD       (CX)(R11*1), Y2, Y2
 	VMULPD       32(CX)(R11*1), Y3, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y6
@@ -9527,61 +9869,63 @@ vector27:
 	VSUBPD       Y8, Y3, Y3
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
-	VMOVUPD      Y7, 64(DI)(R11*1)
-	VMOVUPD      Y6, 96(DI)(R11*1)
-	VMOVUPD      Y2, 64(R8)(R11*1)
-	VMOVUPD      Y3, 96(R8)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         32(SP), SI
+	VMOVUPD      Y7, 64(BX)(R11*1)
+	VMOVUPD      Y6, 96(BX)(R11*1)
+	VMOVUPD      Y2, 64(SI)(R11*1)
+	VMOVUPD      Y3, 96(SI)(R11*1)
+	ADDQ         32(SP), R9
+	ADDQ         32(SP), R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 16(SP)
-	JLT          vector27
-	XORL         SI, SI
-	MOVQ         48(AX), R9
-	XORL         R10, R10
+	JLT          vector47
 
-vector28:
-	MOVQ         SI, BX
-	MOVQ         R10, SI
-	SHRQ         $0x04, SI
-	ADDQ         72(AX), SI
-	MOVLQSX      (SI), SI
+done43:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector48:
+	MOVQ         R8, DI
+	MOVQ         R10, R8
+	SHRQ         $0x04, R8
+	ADDQ         72(AX), R8
+	MOVLQSX      (R8), R8
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         BX, R11
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term29:
+term49:
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Y2
-	VMOVUPD      96(R8)(R13*8), Y3
+	VMOVUPD      64(SI)(R13*8), Y2
+	VMOVUPD      96(SI)(R13*8), Y3
 	VADDPD       64(R12), Y2, Y2
 	VADDPD       96(R12), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
 	ADDQ         $+128, R12
 	INCQ         R11
-	CMPQ         R11, SI
-	JLT          term29
+	CMPQ         R11, R8
+	JLT          term49
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
 	VMAXPD       Y4, Y0, Y5
 	VMAXPD       Y4, Y1, Y4
-	IMUL3Q       $0x00000080, BX, R11
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
 
-term30:
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Y6
-	VMOVUPD      96(R8)(R12*8), Y7
+term50:
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Y6
+	VMOVUPD      96(SI)(R12*8), Y7
 	VADDPD       64(R11), Y6, Y6
 	VADDPD       96(R11), Y7, Y7
 	VSUBPD       Y5, Y6, Y6
 	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      64(DI)(R12*8), Y8
-	VMOVUPD      96(DI)(R12*8), Y9
+	VMOVUPD      64(BX)(R12*8), Y8
+	VMOVUPD      96(BX)(R12*8), Y9
 	VMULPD       (R11), Y8, Y8
 	VMULPD       32(R11), Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
@@ -9597,33 +9941,33 @@ term30:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	ADDQ         $+128, R11
-	INCQ         BX
-	CMPQ         BX, SI
-	JLT          term30
+	INCQ         DI
+	CMPQ         DI, R8
+	JLT          term50
 	VMOVUPD      Y2, (CX)(R10*1)
 	VMOVUPD      Y3, 32(CX)(R10*1)
 	VMOVUPD      Y0, (DX)(R10*1)
 	VMOVUPD      Y1, 32(DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector28
+	JLT          vector48
 	MOVQ         16(SP), CX
-	ADDQ         CX, 360(SP)
-	ADDQ         CX, 368(SP)
-	MOVQ         392(SP), CX
-	ADDQ         CX, 376(SP)
-	ADDQ         $+64, 352(SP)
-	MOVQ         440(SP), CX
-	CMPQ         352(SP), CX
-	JLT          group24
-	MOVQ         416(SP), CX
-	ADDQ         CX, 400(SP)
-	MOVQ         424(SP), CX
 	ADDQ         CX, 408(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 432(SP)
-	DECQ         448(SP)
-	JNZ          loop23
+	ADDQ         CX, 416(SP)
+	MOVQ         440(SP), CX
+	ADDQ         CX, 424(SP)
+	ADDQ         $+64, 400(SP)
+	MOVQ         504(SP), CX
+	CMPQ         400(SP), CX
+	JLT          group41
+	MOVQ         464(SP), CX
+	ADDQ         CX, 448(SP)
+	MOVQ         472(SP), CX
+	ADDQ         CX, 456(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 496(SP)
+	DECQ         512(SP)
+	JNZ          loop38
 
 done1:
 	LDMXCSR (SP)
@@ -9632,7 +9976,7 @@ done1:
 
 // func backwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $456-8
+TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $552-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -9642,7 +9986,7 @@ TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -9680,29 +10024,50 @@ TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $456-8
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
+	MOVQ    232(AX), CX
+	MOVQ    128(AX), DX
+	LEAQ    -4(CX)(DX*4), CX
+	MOVQ    CX, 128(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 136(SP)
 	XORL    CX, CX
-	MOVQ    CX, 120(SP)
+	MOVQ    CX, 144(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 128(SP)
+	MOVQ    CX, 152(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 136(SP)
+	MOVQ    CX, 160(SP)
 
 loop3:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
+	MOVQ    88(SP), CX
+	MOVQ    CX, 56(SP)
+	MOVQ    96(SP), CX
+	MOVQ    CX, 64(SP)
+	MOVQ    56(SP), CX
+	MOVQ    CX, 120(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    128(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   136(SP), CX
+	MOVQ    CX, 120(SP)
+	ADDQ    $-4, 128(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group4:
-	CMPQ 544(AX), $0x00
-	JNE  counting5
-	MOVQ 456(AX), CX
+group6:
+	CMPQ 576(AX), $0x00
+	JNE  counting7
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -9711,21 +10076,19 @@ group4:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector7:
+vector9:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VADDPD       64(R11), Y0, Y0
+	VADDPD       96(R11), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Y2
 	VMOVUPD      96(DX)(R10*8), Y3
@@ -9733,8 +10096,8 @@ vector7:
 	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -9751,72 +10114,70 @@ vector7:
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VMOVUPD      64(DX)(R11*8), Y6
+	VMOVUPD      96(DX)(R11*8), Y7
+	VADDPD       64(R10), Y6, Y6
+	VADDPD       96(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R11*8), Y8
+	VMOVUPD      96(CX)(R11*8), Y9
+	VMULPD       (R10), Y8, Y8
+	VMULPD       32(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y6
+	VMOVUPD      Y7, Y7
 	MOVLQSX      4(R8)(SI*4), SI
 	VMOVUPD      64(DX)(SI*8), Y8
 	VMOVUPD      96(DX)(SI*8), Y9
 	VADDPD       192(R10), Y8, Y8
 	VADDPD       224(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
+	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y4, Y9, Y4
 	VMOVUPD      64(CX)(SI*8), Y8
 	VMOVUPD      96(CX)(SI*8), Y9
 	VMULPD       128(R10), Y8, Y8
 	VMULPD       160(R10), Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y4, Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	ADDQ         120(SP), R11
+	VMULPD       (SI)(R11*1), Y6, Y2
+	VMULPD       32(SI)(R11*1), Y7, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -9835,8 +10196,8 @@ vector7:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -9846,14 +10207,14 @@ vector7:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector7
-	JMP          done6
+	JLT          vector9
+	JMP          done8
 
-counting5:
-	MOVQ 456(AX), CX
+counting7:
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -9862,21 +10223,19 @@ counting5:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector8:
+vector10:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VADDPD       64(R11), Y0, Y0
+	VADDPD       96(R11), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Y2
 	VMOVUPD      96(DX)(R10*8), Y3
@@ -9884,8 +10243,8 @@ vector8:
 	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
@@ -9904,84 +10263,82 @@ vector8:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VADDPD       64(R10), Y6, Y6
+	VADDPD       96(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y8
+	VMOVUPD      96(CX)(R12*8), Y9
+	VMULPD       (R10), Y8, Y8
+	VMULPD       32(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
-	VADDPD       192(R10), Y8, Y8
-	VADDPD       224(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VMULPD       128(R10), Y8, Y8
-	VMULPD       160(R10), Y9, Y9
+	VMOVUPD      64(DX)(SI*8), Y6
+	VMOVUPD      96(DX)(SI*8), Y7
+	VADDPD       192(R10), Y6, Y6
+	VADDPD       224(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(CX)(SI*8), Y6
+	VMOVUPD      96(CX)(SI*8), Y7
+	VMULPD       128(R10), Y6, Y6
+	VMULPD       160(R10), Y7, Y7
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y7
-	VFMADD213PD  32(R11), Y3, Y6
-	VMOVUPD      Y7, (R11)
-	VMOVUPD      Y6, 32(R11)
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y5
+	VFMADD213PD  32(R11), Y3, Y4
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
 	ADDQ         $+64, R11
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	ADDQ         120(SP), R11
+	VMULPD       (SI)(R11*1), Y8, Y2
+	VMULPD       32(SI)(R11*1), Y9, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -10000,8 +10357,8 @@ vector8:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
@@ -10011,558 +10368,126 @@ vector8:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
+	JLT          vector10
 
-done6:
+done8:
 	MOVQ    16(SP), CX
 	ADDQ    CX, 48(SP)
 	ADDQ    CX, 56(SP)
 	MOVQ    80(SP), CX
 	ADDQ    CX, 64(SP)
 	ADDQ    $+64, 40(SP)
-	MOVQ    128(SP), CX
+	MOVQ    152(SP), CX
 	CMPQ    40(SP), CX
-	JLT     group4
+	JLT     group6
 	MOVQ    104(SP), CX
 	ADDQ    CX, 88(SP)
 	MOVQ    112(SP), CX
 	ADDQ    CX, 96(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 120(SP)
-	DECQ    136(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 144(SP)
+	DECQ    160(SP)
 	JNZ     loop3
 	JMP     done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 152(SP)
-	XORL  CX, CX
-	MOVQ  CX, 160(SP)
+	JNE   larger11
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
 	MOVQ  CX, 176(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 184(SP)
-	MOVQ  184(SP), CX
+	MOVQ  CX, 208(SP)
+	MOVQ  208(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 208(SP)
+	MOVQ  DX, 232(SP)
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 232(SP), CX
+	NEGQ  232(SP)
 	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 208(SP), CX
-	NEGQ  208(SP)
-	MOVQ  CX, 192(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 216(SP), CX
-	NEGQ  216(SP)
-	MOVQ  CX, 200(SP)
-	XORL  CX, CX
+	IMULQ 240(SP), CX
+	NEGQ  240(SP)
 	MOVQ  CX, 224(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
-	MOVQ  CX, 232(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 240(SP)
-
-loop10:
-	MOVQ 192(SP), CX
-	MOVQ CX, 160(SP)
-	MOVQ 200(SP), CX
-	MOVQ CX, 168(SP)
-	MOVQ $+0, 144(SP)
-	MOVQ $+0, 152(SP)
-
-group11:
-	CMPQ 544(AX), $0x00
-	JNE  counting12
-	MOVQ 456(AX), CX
-	ADDQ 160(SP), CX
-	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 160(SP), DX
-	ADDQ 24(SP), DX
-	MOVQ 192(AX), BX
-	ADDQ 168(SP), BX
-	XORL DI, DI
-	MOVQ 48(AX), R8
-	XORL R9, R9
-
-vector14:
-	MOVQ         DI, SI
-	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         SI, R10
-	IMUL3Q       $0x00000080, R10, R11
-	ADDQ         24(AX), R11
-	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      4(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       192(R11), Y2, Y2
-	VADDPD       224(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      8(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Y2
-	VMOVUPD      96(DX)(R10*8), Y3
-	VADDPD       320(R11), Y2, Y2
-	VADDPD       352(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
-	MOVQ         R9, R12
-	ADDQ         160(SP), R12
-	VMOVUPD      64(R10)(R12*1), Y2
-	VMOVUPD      96(R10)(R12*1), Y3
-	VADDPD       64(R11)(R12*1), Y0, Y4
-	VADDPD       96(R11)(R12*1), Y1, Y5
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
-	VMAXPD       Y6, Y4, Y4
-	VMAXPD       Y6, Y5, Y5
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
-	IMUL3Q       $0x00000080, SI, R10
-	ADDQ         24(AX), R10
-	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	MOVLQSX      4(R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VADDPD       192(R10), Y8, Y8
-	VADDPD       224(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VMULPD       128(R10), Y10, Y10
-	VMULPD       160(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	MOVLQSX      8(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
-	VADDPD       320(R10), Y8, Y8
-	VADDPD       352(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VMULPD       256(R10), Y8, Y8
-	VMULPD       288(R10), Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
-	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
-	VANDPD       Y4, Y2, Y5
-	VANDPD       Y4, Y3, Y4
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VORPD        Y6, Y5, Y5
-	VORPD        Y6, Y4, Y4
-	VADDPD       (R10)(R11*1), Y0, Y0
-	VADDPD       32(R10)(R11*1), Y1, Y1
-	VPSRLQ       $0x34, Y2, Y2
-	VPSRLQ       $0x34, Y3, Y3
-	VBROADCASTSD x4330000000000000<>+0(SB), Y6
-	VORPD        Y6, Y2, Y2
-	VORPD        Y6, Y3, Y3
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
-	VSUBPD       Y6, Y2, Y2
-	VSUBPD       Y6, Y3, Y3
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMOVUPD      Y5, 64(SI)(R11*1)
-	VMOVUPD      Y4, 96(SI)(R11*1)
-	VMOVUPD      Y0, 64(R10)(R11*1)
-	VMOVUPD      Y1, 96(R10)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         $+64, R9
-	CMPQ         R9, 16(SP)
-	JLT          vector14
-	JMP          done13
-
-counting12:
-	MOVQ 456(AX), CX
-	ADDQ 160(SP), CX
-	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 160(SP), DX
-	ADDQ 24(SP), DX
-	MOVQ 192(AX), BX
-	ADDQ 168(SP), BX
-	XORL DI, DI
-	MOVQ 48(AX), R8
-	XORL R9, R9
-
-vector15:
-	MOVQ         DI, SI
-	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         SI, R10
-	IMUL3Q       $0x00000080, R10, R11
-	ADDQ         24(AX), R11
-	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      4(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       192(R11), Y2, Y2
-	VADDPD       224(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      8(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Y2
-	VMOVUPD      96(DX)(R10*8), Y3
-	VADDPD       320(R11), Y2, Y2
-	VADDPD       352(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
-	MOVQ         R9, R12
-	ADDQ         160(SP), R12
-	VMOVUPD      64(R10)(R12*1), Y2
-	VMOVUPD      96(R10)(R12*1), Y3
-	VADDPD       64(R11)(R12*1), Y0, Y4
-	VADDPD       96(R11)(R12*1), Y1, Y5
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
-	VMAXPD       Y6, Y4, Y4
-	VMAXPD       Y6, Y5, Y5
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y3, Y5, Y3
-	MOVQ         SI, R10
-	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
-	ADDQ         R10, R11
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
-	IMUL3Q       $0x00000080, SI, R10
-	ADDQ         24(AX), R10
-	MOVLQSX      (R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
-	ADDQ         $+64, R11
-	MOVLQSX      4(R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VADDPD       192(R10), Y8, Y8
-	VADDPD       224(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VMULPD       128(R10), Y10, Y10
-	VMULPD       160(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
-	ADDQ         $+64, R11
-	MOVLQSX      8(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
-	VADDPD       320(R10), Y8, Y8
-	VADDPD       352(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VMULPD       256(R10), Y8, Y8
-	VMULPD       288(R10), Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y7
-	VFMADD213PD  32(R11), Y3, Y6
-	VMOVUPD      Y7, (R11)
-	VMOVUPD      Y6, 32(R11)
-	ADDQ         $+64, R11
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
-	VMOVUPD      Y2, (BX)
-	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
-	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
-	VANDPD       Y4, Y2, Y5
-	VANDPD       Y4, Y3, Y4
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VORPD        Y6, Y5, Y5
-	VORPD        Y6, Y4, Y4
-	VADDPD       (R10)(R11*1), Y0, Y0
-	VADDPD       32(R10)(R11*1), Y1, Y1
-	VPSRLQ       $0x34, Y2, Y2
-	VPSRLQ       $0x34, Y3, Y3
-	VBROADCASTSD x4330000000000000<>+0(SB), Y6
-	VORPD        Y6, Y2, Y2
-	VORPD        Y6, Y3, Y3
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
-	VSUBPD       Y6, Y2, Y2
-	VSUBPD       Y6, Y3, Y3
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMOVUPD      Y5, 64(SI)(R11*1)
-	VMOVUPD      Y4, 96(SI)(R11*1)
-	VMOVUPD      Y0, 64(R10)(R11*1)
-	VMOVUPD      Y1, 96(R10)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         $+64, R9
-	CMPQ         R9, 16(SP)
-	JLT          vector15
-
-done13:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 152(SP)
-	ADDQ    CX, 160(SP)
-	MOVQ    184(SP), CX
-	ADDQ    CX, 168(SP)
-	ADDQ    $+64, 144(SP)
-	MOVQ    232(SP), CX
-	CMPQ    144(SP), CX
-	JLT     group11
-	MOVQ    208(SP), CX
-	ADDQ    CX, 192(SP)
-	MOVQ    216(SP), CX
-	ADDQ    CX, 200(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 224(SP)
-	DECQ    240(SP)
-	JNZ     loop10
-	JMP     done1
-
-larger9:
-	CMPQ  96(AX), $0x04
-	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 248(SP)
-	XORL  CX, CX
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
 	MOVQ  CX, 256(SP)
-	XORL  CX, CX
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 264(SP)
 	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	XORL  CX, CX
-	MOVQ  CX, 280(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 288(SP)
-	MOVQ  288(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 312(SP)
-	MOVQ  CX, 320(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 312(SP), CX
-	NEGQ  312(SP)
-	MOVQ  CX, 296(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 320(SP), CX
-	NEGQ  320(SP)
-	MOVQ  CX, 304(SP)
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 280(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 344(SP)
+	MOVQ  CX, 288(SP)
 
-loop17:
-	MOVQ 296(SP), CX
-	MOVQ CX, 264(SP)
-	MOVQ 304(SP), CX
-	MOVQ CX, 272(SP)
-	MOVQ $+0, 248(SP)
-	MOVQ $+0, 256(SP)
+loop12:
+	MOVQ    216(SP), CX
+	MOVQ    CX, 184(SP)
+	MOVQ    224(SP), CX
+	MOVQ    CX, 192(SP)
+	MOVQ    184(SP), CX
+	MOVQ    CX, 248(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed13
+	MOVQ    256(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   264(SP), CX
+	MOVQ    CX, 248(SP)
+	ADDQ    $-4, 256(SP)
+	JMP     done14
 
-group18:
-	CMPQ 544(AX), $0x00
-	JNE  counting19
-	MOVQ 456(AX), CX
-	ADDQ 264(SP), CX
+unkeyed13:
+done14:
+	MOVQ $+0, 168(SP)
+	MOVQ $+0, 176(SP)
+
+group15:
+	CMPQ 576(AX), $0x00
+	JNE  counting16
+	MOVQ 488(AX), CX
+	ADDQ 184(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 264(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 184(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 272(SP), BX
+	ADDQ 192(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector21:
+vector18:
 	MOVQ         DI, SI
-	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	ADDQ         $+3, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VADDPD       64(R11), Y0, Y0
+	VADDPD       96(R11), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -10570,24 +10495,17 @@ vector21:
 	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      8(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
 	VADDPD       320(R11), Y2, Y2
 	VADDPD       352(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      12(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Y2
-	VMOVUPD      96(DX)(R10*8), Y3
-	VADDPD       448(R11), Y2, Y2
-	VADDPD       480(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         264(SP), R12
+	ADDQ         184(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10602,43 +10520,41 @@ vector21:
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
+	VMOVUPD      64(DX)(R11*8), Y6
+	VMOVUPD      96(DX)(R11*8), Y7
+	VADDPD       64(R10), Y6, Y6
+	VADDPD       96(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R11*8), Y8
+	VMOVUPD      96(CX)(R11*8), Y9
+	VMULPD       (R10), Y8, Y8
+	VMULPD       32(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y6
+	VMOVUPD      Y7, Y7
 	MOVLQSX      4(R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
 	VADDPD       192(R10), Y8, Y8
 	VADDPD       224(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y4, Y9, Y9
 	VMOVUPD      64(CX)(R11*8), Y10
 	VMOVUPD      96(CX)(R11*8), Y11
 	VMULPD       128(R10), Y10, Y10
@@ -10653,67 +10569,44 @@ vector21:
 	VPSLLQ       $0x34, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	MOVLQSX      8(R8)(SI*4), R11
-	VMOVUPD      64(DX)(R11*8), Y8
-	VMOVUPD      96(DX)(R11*8), Y9
-	VADDPD       320(R10), Y8, Y8
-	VADDPD       352(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R11*8), Y10
-	VMOVUPD      96(CX)(R11*8), Y11
-	VMULPD       256(R10), Y10, Y10
-	VMULPD       288(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	MOVLQSX      12(R8)(SI*4), SI
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	MOVLQSX      8(R8)(SI*4), SI
 	VMOVUPD      64(DX)(SI*8), Y8
 	VMOVUPD      96(DX)(SI*8), Y9
-	VADDPD       448(R10), Y8, Y8
-	VADDPD       480(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
+	VADDPD       320(R10), Y8, Y8
+	VADDPD       352(R10), Y9, Y9
+	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y4, Y9, Y4
 	VMOVUPD      64(CX)(SI*8), Y8
 	VMOVUPD      96(CX)(SI*8), Y9
-	VMULPD       384(R10), Y8, Y8
-	VMULPD       416(R10), Y9, Y9
+	VMULPD       256(R10), Y8, Y8
+	VMULPD       288(R10), Y9, Y9
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y4, Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Y6, Y2
+	VMULPD       32(SI)(R11*1), Y7, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -10732,10 +10625,10 @@ vector21:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
+	ADDQ         184(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10743,37 +10636,35 @@ vector21:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector21
-	JMP          done20
+	JLT          vector18
+	JMP          done17
 
-counting19:
-	MOVQ 456(AX), CX
-	ADDQ 264(SP), CX
+counting16:
+	MOVQ 488(AX), CX
+	ADDQ 184(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 264(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 184(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 272(SP), BX
+	ADDQ 192(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector22:
+vector19:
 	MOVQ         DI, SI
-	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	ADDQ         $+3, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VADDPD       64(R11), Y0, Y0
+	VADDPD       96(R11), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
@@ -10781,24 +10672,17 @@ vector22:
 	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      8(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Y2
-	VMOVUPD      96(DX)(R12*8), Y3
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
 	VADDPD       320(R11), Y2, Y2
 	VADDPD       352(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	MOVLQSX      12(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Y2
-	VMOVUPD      96(DX)(R10*8), Y3
-	VADDPD       448(R11), Y2, Y2
-	VADDPD       480(R11), Y3, Y3
-	VMAXPD       Y2, Y0, Y0
-	VMAXPD       Y3, Y1, Y1
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         264(SP), R12
+	ADDQ         184(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -10815,140 +10699,110 @@ vector22:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VADDPD       64(R10), Y6, Y6
+	VADDPD       96(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y8
+	VMOVUPD      96(CX)(R12*8), Y9
+	VMULPD       (R10), Y8, Y8
+	VMULPD       32(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VADDPD       192(R10), Y8, Y8
-	VADDPD       224(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VADDPD       192(R10), Y6, Y6
+	VADDPD       224(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
 	VMOVUPD      64(CX)(R12*8), Y10
 	VMOVUPD      96(CX)(R12*8), Y11
 	VMULPD       128(R10), Y10, Y10
 	VMULPD       160(R10), Y11, Y11
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
-	ADDQ         $+64, R11
-	MOVLQSX      8(R8)(SI*4), R12
-	VMOVUPD      64(DX)(R12*8), Y8
-	VMOVUPD      96(DX)(R12*8), Y9
-	VADDPD       320(R10), Y8, Y8
-	VADDPD       352(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPD      64(CX)(R12*8), Y10
-	VMOVUPD      96(CX)(R12*8), Y11
-	VMULPD       256(R10), Y10, Y10
-	VMULPD       288(R10), Y11, Y11
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
-	VMAXPD       Y12, Y8, Y8
-	VMAXPD       Y12, Y9, Y9
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y12, Y9, Y9
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y8, Y8
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y8
-	VFMADD213PD  32(R11), Y3, Y9
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y9, 32(R11)
-	ADDQ         $+64, R11
-	MOVLQSX      12(R8)(SI*4), SI
-	VMOVUPD      64(DX)(SI*8), Y8
-	VMOVUPD      96(DX)(SI*8), Y9
-	VADDPD       448(R10), Y8, Y8
-	VADDPD       480(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y7
-	VSUBPD       Y6, Y9, Y6
-	VMOVUPD      64(CX)(SI*8), Y8
-	VMOVUPD      96(CX)(SI*8), Y9
-	VMULPD       384(R10), Y8, Y8
-	VMULPD       416(R10), Y9, Y9
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
-	VMAXPD       Y10, Y7, Y7
-	VMAXPD       Y10, Y6, Y6
-	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y10, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y12, Y7, Y7
 	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VFMADD213PD  (R11), Y2, Y7
-	VFMADD213PD  32(R11), Y3, Y6
-	VMOVUPD      Y7, (R11)
-	VMOVUPD      Y6, 32(R11)
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
 	ADDQ         $+64, R11
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y6
+	VMOVUPD      96(DX)(SI*8), Y7
+	VADDPD       320(R10), Y6, Y6
+	VADDPD       352(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(CX)(SI*8), Y6
+	VMOVUPD      96(CX)(SI*8), Y7
+	VMULPD       256(R10), Y6, Y6
+	VMULPD       288(R10), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y5
+	VFMADD213PD  32(R11), Y3, Y4
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Y8, Y2
+	VMULPD       32(SI)(R11*1), Y9, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -10967,10 +10821,10 @@ vector22:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
+	ADDQ         184(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -10978,118 +10832,151 @@ vector22:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector22
+	JLT          vector19
 
-done20:
+done17:
 	MOVQ    16(SP), CX
-	ADDQ    CX, 256(SP)
-	ADDQ    CX, 264(SP)
-	MOVQ    288(SP), CX
-	ADDQ    CX, 272(SP)
-	ADDQ    $+64, 248(SP)
-	MOVQ    336(SP), CX
-	CMPQ    248(SP), CX
-	JLT     group18
-	MOVQ    312(SP), CX
-	ADDQ    CX, 296(SP)
-	MOVQ    320(SP), CX
-	ADDQ    CX, 304(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 328(SP)
-	DECQ    344(SP)
-	JNZ     loop17
+	ADDQ    CX, 176(SP)
+	ADDQ    CX, 184(SP)
+	MOVQ    208(SP), CX
+	ADDQ    CX, 192(SP)
+	ADDQ    $+64, 168(SP)
+	MOVQ    280(SP), CX
+	CMPQ    168(SP), CX
+	JLT     group15
+	MOVQ    232(SP), CX
+	ADDQ    CX, 216(SP)
+	MOVQ    240(SP), CX
+	ADDQ    CX, 224(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 272(SP)
+	DECQ    288(SP)
+	JNZ     loop12
 	JMP     done1
 
-larger16:
+larger11:
+	CMPQ  96(AX), $0x04
+	JNE   larger20
 	XORL  CX, CX
-	MOVQ  CX, 352(SP)
+	MOVQ  CX, 296(SP)
 	XORL  CX, CX
-	MOVQ  CX, 360(SP)
+	MOVQ  CX, 304(SP)
 	XORL  CX, CX
-	MOVQ  CX, 368(SP)
+	MOVQ  CX, 312(SP)
 	XORL  CX, CX
-	MOVQ  CX, 376(SP)
+	MOVQ  CX, 320(SP)
 	XORL  CX, CX
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 328(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 392(SP)
-	MOVQ  392(SP), CX
+	MOVQ  CX, 336(SP)
+	MOVQ  336(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 416(SP)
-	MOVQ  CX, 424(SP)
+	MOVQ  DX, 360(SP)
+	MOVQ  CX, 368(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 416(SP), CX
-	NEGQ  416(SP)
+	IMULQ 360(SP), CX
+	NEGQ  360(SP)
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 368(SP), CX
+	NEGQ  368(SP)
+	MOVQ  CX, 352(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 384(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	XORL  CX, CX
 	MOVQ  CX, 400(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 424(SP), CX
-	NEGQ  424(SP)
-	MOVQ  CX, 408(SP)
-	XORL  CX, CX
-	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 408(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 416(SP)
 
-loop23:
-	MOVQ 400(SP), CX
-	MOVQ CX, 368(SP)
-	MOVQ 408(SP), CX
-	MOVQ CX, 376(SP)
-	MOVQ $+0, 352(SP)
-	MOVQ $+0, 360(SP)
+loop21:
+	MOVQ    344(SP), CX
+	MOVQ    CX, 312(SP)
+	MOVQ    352(SP), CX
+	MOVQ    CX, 320(SP)
+	MOVQ    312(SP), CX
+	MOVQ    CX, 376(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed22
+	MOVQ    384(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   392(SP), CX
+	MOVQ    CX, 376(SP)
+	ADDQ    $-4, 384(SP)
+	JMP     done23
+
+unkeyed22:
+done23:
+	MOVQ $+0, 296(SP)
+	MOVQ $+0, 304(SP)
 
 group24:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting25
-	MOVQ 456(AX), CX
-	ADDQ 368(SP), CX
+	MOVQ 488(AX), CX
+	ADDQ 312(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 368(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 312(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 376(SP), BX
+	ADDQ 320(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
 vector27:
 	MOVQ         DI, SI
-	MOVQ         R9, DI
-	SHRQ         $0x04, DI
-	ADDQ         72(AX), DI
-	MOVLQSX      (DI), DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	ADDQ         $+4, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
-
-term28:
 	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VADDPD       64(R11), Y0, Y0
+	VADDPD       96(R11), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         $+128, R11
-	INCQ         R10
-	CMPQ         R10, DI
-	JLT          term28
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       320(R11), Y2, Y2
+	VADDPD       352(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       448(R11), Y2, Y2
+	VADDPD       480(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         368(SP), R12
+	ADDQ         312(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -11104,26 +10991,45 @@ term28:
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y3, Y5, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
-	VMAXPD       Y6, Y0, Y7
-	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
-
-term29:
 	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y6
+	VMOVUPD      96(DX)(R11*8), Y7
+	VADDPD       64(R10), Y6, Y6
+	VADDPD       96(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R11*8), Y8
+	VMOVUPD      96(CX)(R11*8), Y9
+	VMULPD       (R10), Y8, Y8
+	VMULPD       32(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y6
+	VMOVUPD      Y7, Y7
+	MOVLQSX      4(R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Y8
 	VMOVUPD      96(DX)(R11*8), Y9
-	VADDPD       64(R10), Y8, Y8
-	VADDPD       96(R10), Y9, Y9
-	VSUBPD       Y7, Y8, Y8
-	VSUBPD       Y6, Y9, Y9
+	VADDPD       192(R10), Y8, Y8
+	VADDPD       224(R10), Y9, Y9
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y4, Y9, Y9
 	VMOVUPD      64(CX)(R11*8), Y10
 	VMOVUPD      96(CX)(R11*8), Y11
-	VMULPD       (R10), Y10, Y10
-	VMULPD       32(R10), Y11, Y11
+	VMULPD       128(R10), Y10, Y10
+	VMULPD       160(R10), Y11, Y11
 	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
 	VMAXPD       Y12, Y8, Y8
 	VMAXPD       Y12, Y9, Y9
@@ -11134,25 +11040,67 @@ term29:
 	VPSLLQ       $0x34, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y11, Y9, Y9
-	VADDPD       Y8, Y4, Y4
-	VADDPD       Y9, Y5, Y5
-	ADDQ         $+128, R10
-	INCQ         SI
-	CMPQ         SI, DI
-	JLT          term29
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
-	VMINPD       Y6, Y2, Y2
-	VMINPD       Y6, Y3, Y3
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	MOVLQSX      8(R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       320(R10), Y8, Y8
+	VADDPD       352(R10), Y9, Y9
+	VSUBPD       Y5, Y8, Y8
+	VSUBPD       Y4, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       256(R10), Y10, Y10
+	VMULPD       288(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y8
+	VMOVUPD      96(DX)(SI*8), Y9
+	VADDPD       448(R10), Y8, Y8
+	VADDPD       480(R10), Y9, Y9
+	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y4, Y9, Y4
+	VMOVUPD      64(CX)(SI*8), Y8
+	VMOVUPD      96(CX)(SI*8), Y9
+	VMULPD       384(R10), Y8, Y8
+	VMULPD       416(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y4, Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
-	VMULPD       (SI)(R11*1), Y4, Y2
-	VMULPD       32(SI)(R11*1), Y5, Y3
+	ADDQ         376(SP), R11
+	VMULPD       (SI)(R11*1), Y6, Y2
+	VMULPD       32(SI)(R11*1), Y7, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
 	VANDPD       Y4, Y2, Y5
 	VANDPD       Y4, Y3, Y4
@@ -11171,10 +11119,10 @@ term29:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         312(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -11186,46 +11134,56 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 456(AX), CX
-	ADDQ 368(SP), CX
+	MOVQ 488(AX), CX
+	ADDQ 312(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 368(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 312(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 376(SP), BX
+	ADDQ 320(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector30:
+vector28:
 	MOVQ         DI, SI
-	MOVQ         R9, DI
-	SHRQ         $0x04, DI
-	ADDQ         72(AX), DI
-	MOVLQSX      (DI), DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	ADDQ         $+4, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
-
-term31:
 	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y0
+	VMOVUPD      96(DX)(R12*8), Y1
+	VADDPD       64(R11), Y0, Y0
+	VADDPD       96(R11), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y1, Y1
+	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Y2
 	VMOVUPD      96(DX)(R12*8), Y3
-	VADDPD       64(R11), Y2, Y2
-	VADDPD       96(R11), Y3, Y3
+	VADDPD       192(R11), Y2, Y2
+	VADDPD       224(R11), Y3, Y3
 	VMAXPD       Y2, Y0, Y0
 	VMAXPD       Y3, Y1, Y1
-	ADDQ         $+128, R11
-	INCQ         R10
-	CMPQ         R10, DI
-	JLT          term31
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       320(R11), Y2, Y2
+	VADDPD       352(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Y2
+	VMOVUPD      96(DX)(R10*8), Y3
+	VADDPD       448(R11), Y2, Y2
+	VADDPD       480(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         368(SP), R12
+	ADDQ         312(SP), R12
 	VMOVUPD      64(R10)(R12*1), Y2
 	VMOVUPD      96(R10)(R12*1), Y3
 	VADDPD       64(R11)(R12*1), Y0, Y4
@@ -11242,7 +11200,453 @@ term31:
 	VMULPD       Y3, Y5, Y3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
+	ADDQ         R10, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y4
+	VMAXPD       Y4, Y0, Y5
+	VMAXPD       Y4, Y1, Y4
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VADDPD       64(R10), Y6, Y6
+	VADDPD       96(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y8
+	VMOVUPD      96(CX)(R12*8), Y9
+	VMULPD       (R10), Y8, Y8
+	VMULPD       32(R10), Y9, Y9
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y10, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VADDPD       192(R10), Y6, Y6
+	VADDPD       224(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       128(R10), Y10, Y10
+	VMULPD       160(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y12, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VMOVUPD      64(DX)(R12*8), Y6
+	VMOVUPD      96(DX)(R12*8), Y7
+	VADDPD       320(R10), Y6, Y6
+	VADDPD       352(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      64(CX)(R12*8), Y10
+	VMOVUPD      96(CX)(R12*8), Y11
+	VMULPD       256(R10), Y10, Y10
+	VMULPD       288(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y12, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y6
+	VFMADD213PD  32(R11), Y3, Y7
+	VMOVUPD      Y6, (R11)
+	VMOVUPD      Y7, 32(R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VMOVUPD      64(DX)(SI*8), Y6
+	VMOVUPD      96(DX)(SI*8), Y7
+	VADDPD       448(R10), Y6, Y6
+	VADDPD       480(R10), Y7, Y7
+	VSUBPD       Y5, Y6, Y5
+	VSUBPD       Y4, Y7, Y4
+	VMOVUPD      64(CX)(SI*8), Y6
+	VMOVUPD      96(CX)(SI*8), Y7
+	VMULPD       384(R10), Y6, Y6
+	VMULPD       416(R10), Y7, Y7
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y10
+	VMAXPD       Y10, Y5, Y5
+	VMAXPD       Y10, Y4, Y4
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y10
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y10, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y9, Y9
+	VFMADD213PD  (R11), Y2, Y5
+	VFMADD213PD  32(R11), Y3, Y4
+	VMOVUPD      Y5, (R11)
+	VMOVUPD      Y4, 32(R11)
+	ADDQ         $+64, R11
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y4
+	VMINPD       Y4, Y2, Y2
+	VMINPD       Y4, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         376(SP), R11
+	VMULPD       (SI)(R11*1), Y8, Y2
+	VMULPD       32(SI)(R11*1), Y9, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         312(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector28
+
+done26:
+	MOVQ    16(SP), CX
+	ADDQ    CX, 304(SP)
+	ADDQ    CX, 312(SP)
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	ADDQ    $+64, 296(SP)
+	MOVQ    408(SP), CX
+	CMPQ    296(SP), CX
+	JLT     group24
+	MOVQ    360(SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    368(SP), CX
+	ADDQ    CX, 352(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 400(SP)
+	DECQ    416(SP)
+	JNZ     loop21
+	JMP     done1
+
+larger20:
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
+	XORL  CX, CX
+	MOVQ  CX, 440(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 464(SP)
+	MOVQ  464(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 488(SP)
+	MOVQ  CX, 496(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 488(SP), CX
+	NEGQ  488(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 496(SP), CX
+	NEGQ  496(SP)
+	MOVQ  CX, 480(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 512(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 520(SP)
+	XORL  CX, CX
+	MOVQ  CX, 528(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 536(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 544(SP)
+
+loop29:
+	MOVQ    472(SP), CX
+	MOVQ    CX, 440(SP)
+	MOVQ    480(SP), CX
+	MOVQ    CX, 448(SP)
+	MOVQ    440(SP), CX
+	MOVQ    CX, 504(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed30
+	MOVQ    512(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   520(SP), CX
+	MOVQ    CX, 504(SP)
+	ADDQ    $-4, 512(SP)
+	JMP     done31
+
+unkeyed30:
+done31:
+	MOVQ $+0, 424(SP)
+	MOVQ $+0, 432(SP)
+
+group32:
+	CMPQ 576(AX), $0x00
+	JNE  counting33
+	MOVQ 488(AX), CX
+	ADDQ 440(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 440(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 448(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector35:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+
+term36:
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         $+128, R11
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          term36
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         440(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Y6
+	VMAXPD       Y6, Y0, Y7
+	VMAXPD       Y6, Y1, Y6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+
+term37:
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(DX)(R11*8), Y8
+	VMOVUPD      96(DX)(R11*8), Y9
+	VADDPD       64(R10), Y8, Y8
+	VADDPD       96(R10), Y9, Y9
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMOVUPD      64(CX)(R11*8), Y10
+	VMOVUPD      96(CX)(R11*8), Y11
+	VMULPD       (R10), Y10, Y10
+	VMULPD       32(R10), Y11, Y11
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y12
+	VMAXPD       Y12, Y8, Y8
+	VMAXPD       Y12, Y9, Y9
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y12, Y9, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y11, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	ADDQ         $+128, R10
+	INCQ         SI
+	CMPQ         SI, DI
+	JLT          term37
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VMINPD       Y6, Y2, Y2
+	VMINPD       Y6, Y3, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         504(SP), R11
+	VMULPD       (SI)(R11*1), Y4, Y2
+	VMULPD       32(SI)(R11*1), Y5, Y3
+	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y5
+	VANDPD       Y4, Y3, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
+	VORPD        Y6, Y5, Y5
+	VORPD        Y6, Y4, Y4
+	VADDPD       (R10)(R11*1), Y0, Y0
+	VADDPD       32(R10)(R11*1), Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD x4330000000000000<>+0(SB), Y6
+	VORPD        Y6, Y2, Y2
+	VORPD        Y6, Y3, Y3
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         440(SP), R11
+	VMOVUPD      Y5, 64(SI)(R11*1)
+	VMOVUPD      Y4, 96(SI)(R11*1)
+	VMOVUPD      Y0, 64(R10)(R11*1)
+	VMOVUPD      Y1, 96(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector35
+	JMP          done34
+
+counting33:
+	MOVQ 488(AX), CX
+	ADDQ 440(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 440(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 448(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector38:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+
+term39:
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Y2
+	VMOVUPD      96(DX)(R12*8), Y3
+	VADDPD       64(R11), Y2, Y2
+	VADDPD       96(R11), Y3, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y3, Y1, Y1
+	ADDQ         $+128, R11
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          term39
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         440(SP), R12
+	VMOVUPD      64(R10)(R12*1), Y2
+	VMOVUPD      96(R10)(R12*1), Y3
+	VADDPD       64(R11)(R12*1), Y0, Y4
+	VADDPD       96(R11)(R12*1), Y1, Y5
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Y6
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y6, Y5, Y5
+	VBROADCASTSD x43300000000003ff<>+0(SB), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
@@ -11252,7 +11656,7 @@ term31:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term32:
+term40:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Y8
 	VMOVUPD      96(DX)(R12*8), Y9
@@ -11284,7 +11688,7 @@ term32:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term32
+	JLT          term40
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Y6
@@ -11292,10 +11696,10 @@ term32:
 	VMINPD       Y6, Y3, Y3
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         504(SP), R11
 	VMULPD       (SI)(R11*1), Y4, Y2
 	VMULPD       32(SI)(R11*1), Y5, Y3
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Y4
@@ -11316,10 +11720,10 @@ term32:
 	VSUBPD       Y6, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         440(SP), R11
 	VMOVUPD      Y5, 64(SI)(R11*1)
 	VMOVUPD      Y4, 96(SI)(R11*1)
 	VMOVUPD      Y0, 64(R10)(R11*1)
@@ -11327,26 +11731,26 @@ term32:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector30
+	JLT          vector38
 
-done26:
+done34:
 	MOVQ    16(SP), CX
-	ADDQ    CX, 360(SP)
-	ADDQ    CX, 368(SP)
-	MOVQ    392(SP), CX
-	ADDQ    CX, 376(SP)
-	ADDQ    $+64, 352(SP)
-	MOVQ    440(SP), CX
-	CMPQ    352(SP), CX
-	JLT     group24
-	MOVQ    416(SP), CX
-	ADDQ    CX, 400(SP)
-	MOVQ    424(SP), CX
-	ADDQ    CX, 408(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 432(SP)
-	DECQ    448(SP)
-	JNZ     loop23
+	ADDQ    CX, 432(SP)
+	ADDQ    CX, 440(SP)
+	MOVQ    464(SP), CX
+	ADDQ    CX, 448(SP)
+	ADDQ    $+64, 424(SP)
+	MOVQ    536(SP), CX
+	CMPQ    424(SP), CX
+	JLT     group32
+	MOVQ    488(SP), CX
+	ADDQ    CX, 472(SP)
+	MOVQ    496(SP), CX
+	ADDQ    CX, 480(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 528(SP)
+	DECQ    544(SP)
+	JNZ     loop29
 
 done1:
 	LDMXCSR (SP)
@@ -11355,7 +11759,7 @@ done1:
 
 // func viterbiSparseRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $456-8
+TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $520-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -11365,7 +11769,7 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -11395,36 +11799,53 @@ TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $456-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 120(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 128(SP)
+	XORL    CX, CX
+	MOVQ    CX, 136(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 128(SP)
+	MOVQ    CX, 144(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 136(SP)
+	MOVQ    CX, 152(SP)
 
 loop3:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
+	MOVQ    88(SP), CX
+	MOVQ    CX, 56(SP)
+	MOVQ    96(SP), CX
+	MOVQ    CX, 64(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    120(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   128(SP), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, 120(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group4:
+group6:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         120(SP), $0x00
-	JNE          tame5
+	CMPQ         136(SP), $0x00
+	JNE          tame7
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector6:
+vector8:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11434,13 +11855,13 @@ vector6:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector6
+	JLT          vector8
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Y1, Y0
 	VADDPD       32(CX), Y1, Y2
@@ -11452,16 +11873,16 @@ vector6:
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame5:
-	MOVQ 264(AX), CX
+tame7:
+	MOVQ 296(AX), CX
 	ADDQ 48(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 64(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 56(SP), BX
 	XORL SI, SI
 
-vector7:
+vector9:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -11473,14 +11894,14 @@ vector7:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector7
-	MOVQ    512(AX), DX
+	JLT     vector9
+	MOVQ    544(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector8:
+vector10:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -11520,7 +11941,7 @@ vector8:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
+	JLT          vector10
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -11530,74 +11951,91 @@ vector8:
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         128(SP), CX
+	MOVQ         144(SP), CX
 	CMPQ         40(SP), CX
-	JLT          group4
+	JLT          group6
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 120(SP)
-	DECQ         136(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 136(SP)
+	DECQ         152(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 152(SP)
+	JNE   larger11
 	XORL  CX, CX
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
 	MOVQ  CX, 176(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 184(SP)
-	MOVQ  184(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 208(SP)
-	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 200(SP)
+	MOVQ  200(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 224(SP)
+	MOVQ  CX, 232(SP)
 	XORL  CX, CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 240(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 264(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 240(SP)
+	MOVQ  CX, 272(SP)
 
-loop10:
-	MOVQ 192(SP), CX
-	MOVQ CX, 160(SP)
-	MOVQ 200(SP), CX
-	MOVQ CX, 168(SP)
-	MOVQ $+0, 144(SP)
-	MOVQ $+0, 152(SP)
+loop12:
+	MOVQ    208(SP), CX
+	MOVQ    CX, 176(SP)
+	MOVQ    216(SP), CX
+	MOVQ    CX, 184(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed13
+	MOVQ    240(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   248(SP), CX
+	MOVQ    CX, 184(SP)
+	ADDQ    $+4, 240(SP)
+	JMP     done14
 
-group11:
+unkeyed13:
+done14:
+	MOVQ $+0, 160(SP)
+	MOVQ $+0, 168(SP)
+
+group15:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         224(SP), $0x00
-	JNE          tame12
+	CMPQ         256(SP), $0x00
+	JNE          tame16
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         152(SP), CX
+	MOVQ         296(AX), CX
+	ADDQ         168(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         168(SP), DX
+	ADDQ         184(SP), DX
 	XORL         BX, BX
 
-vector13:
+vector17:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11607,14 +12045,14 @@ vector13:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector13
+	JLT          vector17
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         320(AX), CX
+	ADDQ         160(SP), CX
 	VADDPD       (CX), Y1, Y0
 	VADDPD       32(CX), Y1, Y2
 	VMOVUPD      Y0, (CX)
@@ -11625,16 +12063,16 @@ vector13:
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame12:
-	MOVQ 264(AX), CX
-	ADDQ 152(SP), CX
+tame16:
+	MOVQ 296(AX), CX
+	ADDQ 168(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 168(SP), DX
-	MOVQ 384(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 184(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 176(SP), BX
 	XORL SI, SI
 
-vector14:
+vector18:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -11646,14 +12084,14 @@ vector14:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector14
-	MOVQ    512(AX), DX
-	ADDQ    176(SP), DX
+	JLT     vector18
+	MOVQ    544(AX), DX
+	ADDQ    192(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector15:
+vector19:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -11704,84 +12142,101 @@ vector15:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector15
+	JLT          vector19
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 176(SP)
-	MOVQ         16(SP), CX
-	ADDQ         CX, 152(SP)
-	ADDQ         CX, 160(SP)
-	MOVQ         184(SP), CX
-	ADDQ         CX, 168(SP)
-	ADDQ         $+64, 144(SP)
-	MOVQ         232(SP), CX
-	CMPQ         144(SP), CX
-	JLT          group11
-	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 224(SP)
-	DECQ         240(SP)
-	JNZ          loop10
+	MOVQ         16(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	ADDQ         $+64, 160(SP)
+	MOVQ         264(SP), CX
+	CMPQ         160(SP), CX
+	JLT          group15
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVQ         232(SP), CX
+	ADDQ         CX, 216(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 256(SP)
+	DECQ         272(SP)
+	JNZ          loop12
 	JMP          done1
 
-larger9:
+larger11:
 	CMPQ  96(AX), $0x04
-	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 248(SP)
-	XORL  CX, CX
-	MOVQ  CX, 256(SP)
-	XORL  CX, CX
-	MOVQ  CX, 264(SP)
-	XORL  CX, CX
-	MOVQ  CX, 272(SP)
+	JNE   larger20
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 288(SP)
-	MOVQ  288(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 312(SP)
-	MOVQ  CX, 320(SP)
 	XORL  CX, CX
 	MOVQ  CX, 296(SP)
 	XORL  CX, CX
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 320(SP)
+	MOVQ  320(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 344(SP)
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
 	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 360(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 384(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 344(SP)
+	MOVQ  CX, 392(SP)
 
-loop17:
-	MOVQ 296(SP), CX
-	MOVQ CX, 264(SP)
-	MOVQ 304(SP), CX
-	MOVQ CX, 272(SP)
-	MOVQ $+0, 248(SP)
-	MOVQ $+0, 256(SP)
+loop21:
+	MOVQ    328(SP), CX
+	MOVQ    CX, 296(SP)
+	MOVQ    336(SP), CX
+	MOVQ    CX, 304(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed22
+	MOVQ    360(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   368(SP), CX
+	MOVQ    CX, 304(SP)
+	ADDQ    $+4, 360(SP)
+	JMP     done23
 
-group18:
+unkeyed22:
+done23:
+	MOVQ $+0, 280(SP)
+	MOVQ $+0, 288(SP)
+
+group24:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         328(SP), $0x00
-	JNE          tame19
+	CMPQ         376(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         256(SP), CX
+	MOVQ         296(AX), CX
+	ADDQ         288(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         272(SP), DX
+	ADDQ         304(SP), DX
 	XORL         BX, BX
 
-vector20:
+vector26:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11791,14 +12246,14 @@ vector20:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector20
+	JLT          vector26
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         248(SP), CX
+	MOVQ         320(AX), CX
+	ADDQ         280(SP), CX
 	VADDPD       (CX), Y1, Y0
 	VADDPD       32(CX), Y1, Y2
 	VMOVUPD      Y0, (CX)
@@ -11809,16 +12264,16 @@ vector20:
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame19:
-	MOVQ 264(AX), CX
-	ADDQ 256(SP), CX
+tame25:
+	MOVQ 296(AX), CX
+	ADDQ 288(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 272(SP), DX
-	MOVQ 384(AX), BX
-	ADDQ 264(SP), BX
+	ADDQ 304(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 296(SP), BX
 	XORL SI, SI
 
-vector21:
+vector27:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -11830,14 +12285,14 @@ vector21:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector21
-	MOVQ    512(AX), DX
-	ADDQ    280(SP), DX
+	JLT     vector27
+	MOVQ    544(AX), DX
+	ADDQ    312(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector22:
+vector28:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
@@ -11899,82 +12354,99 @@ vector22:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector22
+	JLT          vector28
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 280(SP)
+	ADDQ         CX, 312(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         CX, 264(SP)
-	MOVQ         288(SP), CX
-	ADDQ         CX, 272(SP)
-	ADDQ         $+64, 248(SP)
-	MOVQ         336(SP), CX
-	CMPQ         248(SP), CX
-	JLT          group18
-	MOVQ         312(SP), CX
+	ADDQ         CX, 288(SP)
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 328(SP)
-	DECQ         344(SP)
-	JNZ          loop17
+	ADDQ         $+64, 280(SP)
+	MOVQ         384(SP), CX
+	CMPQ         280(SP), CX
+	JLT          group24
+	MOVQ         344(SP), CX
+	ADDQ         CX, 328(SP)
+	MOVQ         352(SP), CX
+	ADDQ         CX, 336(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 376(SP)
+	DECQ         392(SP)
+	JNZ          loop21
 	JMP          done1
 
-larger16:
-	XORL  CX, CX
-	MOVQ  CX, 352(SP)
-	XORL  CX, CX
-	MOVQ  CX, 360(SP)
-	XORL  CX, CX
-	MOVQ  CX, 368(SP)
-	XORL  CX, CX
-	MOVQ  CX, 376(SP)
-	XORL  CX, CX
-	MOVQ  CX, 384(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 392(SP)
-	MOVQ  392(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 416(SP)
-	MOVQ  CX, 424(SP)
+larger20:
 	XORL  CX, CX
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 408(SP)
 	XORL  CX, CX
+	MOVQ  CX, 416(SP)
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
 	MOVQ  CX, 432(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 440(SP)
+	MOVQ  440(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 464(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 480(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 488(SP)
+	XORL  CX, CX
+	MOVQ  CX, 496(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 504(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 512(SP)
 
-loop23:
-	MOVQ 400(SP), CX
-	MOVQ CX, 368(SP)
-	MOVQ 408(SP), CX
-	MOVQ CX, 376(SP)
-	MOVQ $+0, 352(SP)
-	MOVQ $+0, 360(SP)
+loop29:
+	MOVQ    448(SP), CX
+	MOVQ    CX, 416(SP)
+	MOVQ    456(SP), CX
+	MOVQ    CX, 424(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed30
+	MOVQ    480(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   488(SP), CX
+	MOVQ    CX, 424(SP)
+	ADDQ    $+4, 480(SP)
+	JMP     done31
 
-group24:
+unkeyed30:
+done31:
+	MOVQ $+0, 400(SP)
+	MOVQ $+0, 408(SP)
+
+group32:
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	CMPQ         432(SP), $0x00
-	JNE          tame25
+	CMPQ         496(SP), $0x00
+	JNE          tame33
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y1
-	MOVQ         264(AX), CX
-	ADDQ         360(SP), CX
+	MOVQ         296(AX), CX
+	ADDQ         408(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         376(SP), DX
+	ADDQ         424(SP), DX
 	XORL         BX, BX
 
-vector26:
+vector34:
 	VMOVUPD      (DX), Y2
 	VMOVUPD      32(DX), Y3
 	VADDPD       (CX)(BX*1), Y2, Y2
@@ -11984,14 +12456,14 @@ vector26:
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector26
+	JLT          vector34
 	VMAXPD       Y1, Y0, Y1
 	VPERM2F128   $0x01, Y1, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
 	VPERMILPD    $0x55, Y1, Y0
 	VMAXPD       Y0, Y1, Y1
-	MOVQ         288(AX), CX
-	ADDQ         352(SP), CX
+	MOVQ         320(AX), CX
+	ADDQ         400(SP), CX
 	VADDPD       (CX), Y1, Y0
 	VADDPD       32(CX), Y1, Y2
 	VMOVUPD      Y0, (CX)
@@ -12002,16 +12474,16 @@ vector26:
 	VMOVUPD      Y0, Y0
 	VMOVUPD      Y1, Y1
 
-tame25:
-	MOVQ 264(AX), CX
-	ADDQ 360(SP), CX
+tame33:
+	MOVQ 296(AX), CX
+	ADDQ 408(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 376(SP), DX
-	MOVQ 384(AX), BX
-	ADDQ 368(SP), BX
+	ADDQ 424(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 416(SP), BX
 	XORL SI, SI
 
-vector27:
+vector35:
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
 	VSUBPD  Y0, Y2, Y2
@@ -12023,14 +12495,14 @@ vector27:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector27
-	MOVQ    512(AX), DX
-	ADDQ    384(SP), DX
+	JLT     vector35
+	MOVQ    544(AX), DX
+	ADDQ    432(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector28:
+vector36:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -12043,7 +12515,7 @@ vector28:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term29:
+term37:
 	MOVLQSX     (R8)(SI*4), R11
 	VMOVUPD     64(BX)(R11*8), Y4
 	VMOVUPD     96(BX)(R11*8), Y5
@@ -12058,7 +12530,7 @@ term29:
 	ADDQ        $+128, R10
 	INCQ        SI
 	CMPQ        SI, DI
-	JLT         term29
+	JLT         term37
 	VMOVUPD     Y0, (CX)(R9*1)
 	VMOVUPD     Y1, 32(CX)(R9*1)
 	VCVTTPD2DQY Y2, X0
@@ -12068,27 +12540,27 @@ term29:
 	ADDQ        $+32, DX
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(SP)
-	JLT         vector28
+	JLT         vector36
 	MOVQ        16(AX), CX
 	SHLQ        $0x05, CX
-	ADDQ        CX, 384(SP)
+	ADDQ        CX, 432(SP)
 	MOVQ        16(SP), CX
-	ADDQ        CX, 360(SP)
-	ADDQ        CX, 368(SP)
-	MOVQ        392(SP), CX
-	ADDQ        CX, 376(SP)
-	ADDQ        $+64, 352(SP)
-	MOVQ        440(SP), CX
-	CMPQ        352(SP), CX
-	JLT         group24
-	MOVQ        416(SP), CX
-	ADDQ        CX, 400(SP)
-	MOVQ        424(SP), CX
 	ADDQ        CX, 408(SP)
-	MOVBQZX     232(AX), CX
-	MOVQ        CX, 432(SP)
-	DECQ        448(SP)
-	JNZ         loop23
+	ADDQ        CX, 416(SP)
+	MOVQ        440(SP), CX
+	ADDQ        CX, 424(SP)
+	ADDQ        $+64, 400(SP)
+	MOVQ        504(SP), CX
+	CMPQ        400(SP), CX
+	JLT         group32
+	MOVQ        464(SP), CX
+	ADDQ        CX, 448(SP)
+	MOVQ        472(SP), CX
+	ADDQ        CX, 456(SP)
+	MOVBQZX     264(AX), CX
+	MOVQ        CX, 496(SP)
+	DECQ        512(SP)
+	JNZ         loop29
 
 done1:
 	LDMXCSR (SP)
@@ -13250,7 +13722,7 @@ TEXT ·forwardLanesAVX512(SB), NOSPLIT, $328-8
 	MOVQ         16(AX), CX
 	SHLQ         $0x06, CX
 	MOVQ         CX, 16(SP)
-	MOVQ         504(AX), CX
+	MOVQ         536(AX), CX
 	SHLQ         $0x03, CX
 	MOVQ         CX, 24(SP)
 	MOVQ         224(AX), CX
@@ -13298,7 +13770,7 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z4
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z5
@@ -13306,18 +13778,18 @@ group4:
 	VANDPD       Z6, Z4, Z6
 	VPSUBQ       Z6, Z5, Z5
 	VGETEXPPD    Z4, Z4
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z4, Z4
 	VMOVUPD      Z4, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z4
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z5, Z6
 	VMOVUPD      Z6, (R11)
@@ -13332,7 +13804,7 @@ group4:
 	VMAXPD       Z5, Z4, Z4
 	ADDQ         32(SP), R9
 	VMOVUPD      Z4, (DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	MOVQ         R10, R9
@@ -13360,7 +13832,7 @@ group4:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -13414,7 +13886,7 @@ loop6:
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z9
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z10
@@ -13422,18 +13894,18 @@ group7:
 	VANDPD       Z11, Z9, Z11
 	VPSUBQ       Z11, Z10, Z10
 	VGETEXPPD    Z9, Z9
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z9, Z9
 	VMOVUPD      Z9, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z9
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z10, Z11
 	VMOVUPD      Z11, (R11)
@@ -13454,7 +13926,7 @@ group7:
 	VMAXPD       Z10, Z9, Z9
 	ADDQ         32(SP), R9
 	VMOVUPD      Z9, (DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	MOVQ         R10, R9
@@ -13489,7 +13961,7 @@ group7:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop6
@@ -13550,7 +14022,7 @@ loop9:
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z16
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z17
@@ -13558,18 +14030,18 @@ group10:
 	VANDPD       Z18, Z16, Z18
 	VPSUBQ       Z18, Z17, Z17
 	VGETEXPPD    Z16, Z16
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z16, Z16
 	VMOVUPD      Z16, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z16
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z17, Z18
 	VMOVUPD      Z18, (R11)
@@ -13596,7 +14068,7 @@ group10:
 	VMAXPD       Z17, Z16, Z16
 	ADDQ         32(SP), R9
 	VMOVUPD      Z16, (DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	MOVQ         R10, R9
@@ -13640,7 +14112,7 @@ group10:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop9
@@ -13682,7 +14154,7 @@ loop11:
 	MOVQ $+0, DX
 
 group12:
-	MOVQ         312(AX), DI
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -13690,18 +14162,18 @@ group12:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
@@ -13716,7 +14188,7 @@ vector13:
 	CMPQ    R12, 16(SP)
 	JLT     vector13
 	VMOVUPD Z0, (DI)
-	MOVQ    336(AX), DI
+	MOVQ    368(AX), DI
 	ADDQ    CX, DI
 	MOVQ    24(AX), R9
 	MOVQ    16(AX), R11
@@ -14099,7 +14571,7 @@ done16:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop11
@@ -14121,7 +14593,7 @@ TEXT ·backwardLanesAVX512(SB), NOSPLIT, $328-8
 	MOVQ         16(AX), CX
 	SHLQ         $0x06, CX
 	MOVQ         CX, 16(SP)
-	MOVQ         504(AX), CX
+	MOVQ         536(AX), CX
 	SHLQ         $0x03, CX
 	MOVQ         CX, 24(SP)
 	MOVQ         224(AX), CX
@@ -14177,11 +14649,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -14227,7 +14699,7 @@ group4:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -14289,11 +14761,11 @@ loop6:
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -14353,7 +14825,7 @@ group7:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop6
@@ -14422,11 +14894,11 @@ loop9:
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -14502,7 +14974,7 @@ group10:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop9
@@ -14552,11 +15024,11 @@ loop11:
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 360(AX), DI
+	MOVQ 392(AX), DI
 	ADDQ BX, DI
-	MOVQ 408(AX), R8
+	MOVQ 440(AX), R8
 	ADDQ BX, R8
-	MOVQ 456(AX), R9
+	MOVQ 488(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -15095,7 +15567,7 @@ done15:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop11
@@ -15117,7 +15589,7 @@ TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $328-8
 	MOVQ         16(AX), CX
 	SHLQ         $0x06, CX
 	MOVQ         CX, 16(SP)
-	MOVQ         504(AX), CX
+	MOVQ         536(AX), CX
 	SHLQ         $0x03, CX
 	MOVQ         CX, 24(SP)
 	MOVQ         224(AX), CX
@@ -15169,7 +15641,7 @@ group4:
 	CMPQ         88(SP), $0x00
 	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z4
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -15181,7 +15653,7 @@ group4:
 	VADDPD       64(DI), Z5, Z5
 	VMAXPD       Z5, Z4, Z4
 	ADDQ         32(SP), R8
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z4, Z5
 	VMOVUPD      Z5, (DI)
@@ -15190,11 +15662,11 @@ group4:
 	VMOVUPD      Z4, Z4
 
 tame5:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z5
 	VSUBPD       Z4, Z5, Z5
@@ -15206,7 +15678,7 @@ tame5:
 	VADDPD       64(DI), Z4, Z4
 	VMOVUPD      Z4, 128(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z6
@@ -15248,7 +15720,7 @@ tame5:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -15306,7 +15778,7 @@ group8:
 	CMPQ         160(SP), $0x00
 	JNE          tame9
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z9
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -15322,7 +15794,7 @@ group8:
 	VADDPD       128(DI), Z10, Z10
 	VMAXPD       Z10, Z9, Z9
 	ADDQ         32(SP), R8
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z9, Z10
 	VMOVUPD      Z10, (DI)
@@ -15331,11 +15803,11 @@ group8:
 	VMOVUPD      Z9, Z9
 
 tame9:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z10
 	VSUBPD       Z9, Z10, Z10
@@ -15352,7 +15824,7 @@ tame9:
 	VADDPD       128(DI), Z9, Z9
 	VMOVUPD      Z9, 192(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         112(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z12
@@ -15417,7 +15889,7 @@ tame9:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop7
@@ -15482,7 +15954,7 @@ group12:
 	CMPQ         232(SP), $0x00
 	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z16
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -15502,7 +15974,7 @@ group12:
 	VADDPD       192(DI), Z17, Z17
 	VMAXPD       Z17, Z16, Z16
 	ADDQ         32(SP), R8
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z16, Z17
 	VMOVUPD      Z17, (DI)
@@ -15511,11 +15983,11 @@ group12:
 	VMOVUPD      Z16, Z16
 
 tame13:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z17
 	VSUBPD       Z16, Z17, Z17
@@ -15537,7 +16009,7 @@ tame13:
 	VADDPD       192(DI), Z16, Z16
 	VMOVUPD      Z16, 256(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         184(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z20
@@ -15633,7 +16105,7 @@ tame13:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop11
@@ -15679,7 +16151,7 @@ group15:
 	CMPQ         304(SP), $0x00
 	JNE          tame16
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -15693,7 +16165,7 @@ vector17:
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
 	JLT          vector17
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
@@ -15702,11 +16174,11 @@ vector17:
 	VMOVUPD      Z0, Z0
 
 tame16:
-	MOVQ 264(AX), DI
+	MOVQ 296(AX), DI
 	ADDQ DX, DI
 	MOVQ 168(AX), R8
 	ADDQ SI, R8
-	MOVQ 384(AX), R9
+	MOVQ 416(AX), R9
 	ADDQ BX, R9
 	XORL R10, R10
 
@@ -15719,7 +16191,7 @@ vector18:
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
 	JLT     vector18
-	MOVQ    512(AX), R8
+	MOVQ    544(AX), R8
 	ADDQ    256(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
@@ -16265,7 +16737,7 @@ done21:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop14
@@ -16287,7 +16759,7 @@ TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -16334,109 +16806,107 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
+	MOVQ         272(AX), CX
+	ADDQ         48(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         48(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         56(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         56(SP), SI
 	VXORPD       Z0, Z0, Z0
 	CMPQ         120(SP), $0x00
 	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         48(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         64(SP), R8
+	XORL         R9, R9
 
 vector6:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector6
-	MOVQ         288(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         40(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
 tame5:
-	MOVQ 240(AX), CX
-	ADDQ 48(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 48(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 64(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 56(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 56(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 56(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 56(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 64(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 64(SP), R10
 	XORL R11, R11
 
 vector7:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
 	JLT        vector7
-	XORL       SI, SI
+	XORL       R8, R8
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
 vector8:
-	MOVQ         SI, BX
-	ADDQ         $+2, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+	MOVQ         R8, DI
+	ADDQ         $+2, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
-	VADDPD.BCST  8(R12), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD.BCST  8(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Z2
+	VMOVUPD      64(SI)(R11*8), Z2
 	VADDPD.BCST  24(R12), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
-	VMAXPD       Z4, Z0, Z4
-	IMUL3Q       $0x00000010, BX, R11
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
+	VMAXPD       Z3, Z1, Z3
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VSUBPD       Z4, Z1, Z1
-	VMOVUPD      64(DI)(R12*8), Z5
-	VBROADCASTSD (R11), Z6
-	VMULPD       Z6, Z5, Z5
-	VSCALEFPD    Z1, Z5, Z1
-	VADDPD       Z1, Z3, Z3
-	MOVLQSX      4(R9)(BX*4), BX
-	VSUBPD       Z4, Z2, Z1
-	VMOVUPD      64(DI)(BX*8), Z2
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z3, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z4
+	VBROADCASTSD (R11), Z5
+	VMULPD       Z5, Z4, Z4
+	VSCALEFPD    Z0, Z4, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), DI
+	VSUBPD       Z3, Z2, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
 	VBROADCASTSD 16(R11), Z4
-	VMULPD       Z4, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z3, Z3
-	VMOVUPD      Z3, (CX)(R10*1)
-	VMOVUPD      Z0, (DX)(R10*1)
+	VMULPD       Z4, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
 	JLT          vector8
@@ -16453,7 +16923,7 @@ vector8:
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 120(SP)
 	DECQ         136(SP)
 	JNZ          loop3
@@ -16501,120 +16971,118 @@ loop10:
 	MOVQ $+0, 152(SP)
 
 group11:
+	MOVQ         272(AX), CX
+	ADDQ         152(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         152(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         160(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         160(SP), SI
 	VXORPD       Z0, Z0, Z0
 	CMPQ         224(SP), $0x00
 	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         152(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         168(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         152(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         168(SP), R8
+	XORL         R9, R9
 
 vector13:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector13
-	MOVQ         288(AX), CX
-	ADDQ         144(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         144(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
 tame12:
-	MOVQ 240(AX), CX
-	ADDQ 152(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 152(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 168(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 168(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 160(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 160(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 160(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 160(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 168(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 168(SP), R10
 	XORL R11, R11
 
 vector14:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
 	JLT        vector14
-	XORL       SI, SI
+	XORL       R8, R8
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
 vector15:
-	MOVQ         SI, BX
-	ADDQ         $+3, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+	MOVQ         R8, DI
+	ADDQ         $+3, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
-	VADDPD.BCST  8(R12), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD.BCST  8(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z2
+	VMOVUPD      64(SI)(R13*8), Z2
 	VADDPD.BCST  24(R12), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Z3
+	VMOVUPD      64(SI)(R11*8), Z3
 	VADDPD.BCST  40(R12), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
-	VMAXPD       Z5, Z0, Z5
-	IMUL3Q       $0x00000010, BX, R11
+	VMAXPD       Z3, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VSUBPD       Z5, Z1, Z1
-	VMOVUPD      64(DI)(R12*8), Z6
-	VBROADCASTSD (R11), Z7
-	VMULPD       Z7, Z6, Z6
-	VSCALEFPD    Z1, Z6, Z1
-	VADDPD       Z1, Z4, Z4
-	MOVLQSX      4(R9)(BX*4), R12
-	VSUBPD       Z5, Z2, Z1
-	VMOVUPD      64(DI)(R12*8), Z2
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z5
+	VBROADCASTSD (R11), Z6
+	VMULPD       Z6, Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), R12
+	VSUBPD       Z4, Z2, Z2
+	VMOVUPD      64(BX)(R12*8), Z5
 	VBROADCASTSD 16(R11), Z6
-	VMULPD       Z6, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	MOVLQSX      8(R9)(BX*4), BX
-	VSUBPD       Z5, Z3, Z1
-	VMOVUPD      64(DI)(BX*8), Z2
-	VBROADCASTSD 32(R11), Z3
-	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	VMOVUPD      Z4, (CX)(R10*1)
-	VMOVUPD      Z0, (DX)(R10*1)
+	VMULPD       Z6, Z5, Z5
+	VSCALEFPD    Z2, Z5, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(DI*4), DI
+	VSUBPD       Z4, Z3, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
+	VBROADCASTSD 32(R11), Z4
+	VMULPD       Z4, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
 	JLT          vector15
@@ -16631,7 +17099,7 @@ vector15:
 	ADDQ         CX, 192(SP)
 	MOVQ         216(SP), CX
 	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 224(SP)
 	DECQ         240(SP)
 	JNZ          loop10
@@ -16679,131 +17147,129 @@ loop17:
 	MOVQ $+0, 256(SP)
 
 group18:
+	MOVQ         272(AX), CX
+	ADDQ         256(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         256(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         264(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         264(SP), SI
 	VXORPD       Z0, Z0, Z0
 	CMPQ         328(SP), $0x00
 	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         256(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         272(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         256(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         272(SP), R8
+	XORL         R9, R9
 
 vector20:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector20
-	MOVQ         288(AX), CX
-	ADDQ         248(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         248(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
 tame19:
-	MOVQ 240(AX), CX
-	ADDQ 256(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 256(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 272(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 272(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 264(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 264(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 264(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 264(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 272(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 272(SP), R10
 	XORL R11, R11
 
 vector21:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
 	JLT        vector21
-	XORL       SI, SI
+	XORL       R8, R8
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
 vector22:
-	MOVQ         SI, BX
-	ADDQ         $+4, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+	MOVQ         R8, DI
+	ADDQ         $+4, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
-	VADDPD.BCST  8(R12), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD.BCST  8(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z2
+	VMOVUPD      64(SI)(R13*8), Z2
 	VADDPD.BCST  24(R12), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z3
+	VMOVUPD      64(SI)(R13*8), Z3
 	VADDPD.BCST  40(R12), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
+	VMAXPD       Z3, Z1, Z1
 	MOVLQSX      12(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Z4
+	VMOVUPD      64(SI)(R11*8), Z4
 	VADDPD.BCST  56(R12), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
-	VMAXPD       Z6, Z0, Z6
-	IMUL3Q       $0x00000010, BX, R11
+	VMAXPD       Z4, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VSUBPD       Z6, Z1, Z1
-	VMOVUPD      64(DI)(R12*8), Z7
-	VBROADCASTSD (R11), Z8
-	VMULPD       Z8, Z7, Z7
-	VSCALEFPD    Z1, Z7, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      4(R9)(BX*4), R12
-	VSUBPD       Z6, Z2, Z1
-	VMOVUPD      64(DI)(R12*8), Z2
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z6
+	VBROADCASTSD (R11), Z7
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), R12
+	VSUBPD       Z5, Z2, Z2
+	VMOVUPD      64(BX)(R12*8), Z6
 	VBROADCASTSD 16(R11), Z7
-	VMULPD       Z7, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      8(R9)(BX*4), R12
-	VSUBPD       Z6, Z3, Z1
-	VMOVUPD      64(DI)(R12*8), Z2
-	VBROADCASTSD 32(R11), Z3
-	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      12(R9)(BX*4), BX
-	VSUBPD       Z6, Z4, Z1
-	VMOVUPD      64(DI)(BX*8), Z2
-	VBROADCASTSD 48(R11), Z3
-	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VMOVUPD      Z5, (CX)(R10*1)
-	VMOVUPD      Z0, (DX)(R10*1)
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z2, Z6, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(DI*4), R12
+	VSUBPD       Z5, Z3, Z2
+	VMOVUPD      64(BX)(R12*8), Z3
+	VBROADCASTSD 32(R11), Z6
+	VMULPD       Z6, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      12(R9)(DI*4), DI
+	VSUBPD       Z5, Z4, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
+	VBROADCASTSD 48(R11), Z4
+	VMULPD       Z4, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
 	JLT          vector22
@@ -16820,7 +17286,7 @@ vector22:
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 328(SP)
 	DECQ         344(SP)
 	JNZ          loop17
@@ -16866,112 +17332,112 @@ loop23:
 	MOVQ $+0, 360(SP)
 
 group24:
+	MOVQ         272(AX), CX
+	ADDQ         360(SP), CX
+	MOVQ         296(AX), DX
+	ADDQ         360(SP), DX
+	MOVQ         392(AX), BX
+	ADDQ         368(SP), BX
+	MOVQ         416(AX), SI
+	ADDQ         368(SP), SI
 	VXORPD       Z0, Z0, Z0
 	CMPQ         432(SP), $0x00
 	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         360(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         376(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         360(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         376(SP), R8
+	XORL         R9, R9
 
 vector26:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
 	JLT          vector26
-	MOVQ         288(AX), CX
-	ADDQ         352(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         352(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
 tame25:
-	MOVQ 240(AX), CX
-	ADDQ 360(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 360(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 376(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 376(SP), SI
-	MOVQ 360(AX), DI
+	MOVQ 440(AX), DI
 	ADDQ 368(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 368(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 368(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 368(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 376(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 376(SP), R10
 	XORL R11, R11
 
 vector27:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
 	JLT        vector27
-	XORL       SI, SI
+	XORL       R8, R8
 	MOVQ       48(AX), R9
 	XORL       R10, R10
 
 vector28:
-	MOVQ         SI, BX
-	MOVQ         R10, SI
-	SHRQ         $0x04, SI
-	ADDQ         72(AX), SI
-	MOVLQSX      (SI), SI
+	MOVQ         R8, DI
+	MOVQ         R10, R8
+	SHRQ         $0x04, R8
+	ADDQ         72(AX), R8
+	MOVLQSX      (R8), R8
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000010, R11, R12
 	ADDQ         24(AX), R12
 
 term29:
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
+	VMOVUPD      64(SI)(R13*8), Z1
 	VADDPD.BCST  8(R12), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $+16, R12
 	INCQ         R11
-	CMPQ         R11, SI
+	CMPQ         R11, R8
 	JLT          term29
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
-	IMUL3Q       $0x00000010, BX, R11
+	IMUL3Q       $0x00000010, DI, R11
 	ADDQ         24(AX), R11
 
 term30:
-	MOVLQSX      (R9)(BX*4), R12
-	VMOVUPD      64(R8)(R12*8), Z3
+	MOVLQSX      (R9)(DI*4), R12
+	VMOVUPD      64(SI)(R12*8), Z3
 	VADDPD.BCST  8(R11), Z3, Z3
 	VSUBPD       Z2, Z3, Z3
-	VMOVUPD      64(DI)(R12*8), Z4
+	VMOVUPD      64(BX)(R12*8), Z4
 	VBROADCASTSD (R11), Z5
 	VMULPD       Z5, Z4, Z4
 	VSCALEFPD    Z3, Z4, Z3
 	VADDPD       Z3, Z1, Z1
 	ADDQ         $+16, R11
-	INCQ         BX
-	CMPQ         BX, SI
+	INCQ         DI
+	CMPQ         DI, R8
 	JLT          term30
 	VMOVUPD      Z1, (CX)(R10*1)
 	VMOVUPD      Z0, (DX)(R10*1)
@@ -16991,7 +17457,7 @@ term30:
 	ADDQ         CX, 400(SP)
 	MOVQ         424(SP), CX
 	ADDQ         CX, 408(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 432(SP)
 	DECQ         448(SP)
 	JNZ          loop23
@@ -17013,7 +17479,7 @@ TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -17068,12 +17534,12 @@ loop3:
 	MOVQ $+0, 48(SP)
 
 group4:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting5
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17085,59 +17551,57 @@ group4:
 vector7:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD.BCST  8(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD.BCST  8(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z2, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
-	VADDPD       64(R11)(R12*1), Z0, Z4
+	VADDPD       64(R11)(R12*1), Z1, Z4
 	VSCALEFPD    Z4, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
-	VMAXPD       Z5, Z0, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VSUBPD       Z5, Z1, Z1
-	VMOVUPD      64(CX)(R11*8), Z6
-	VBROADCASTSD (R10), Z7
-	VMULPD       Z7, Z6, Z6
-	VSCALEFPD    Z1, Z6, Z1
-	VADDPD       Z1, Z4, Z4
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z5
+	VBROADCASTSD (R10), Z6
+	VMULPD       Z6, Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), SI
-	VSUBPD       Z5, Z2, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
+	VSUBPD       Z4, Z2, Z2
+	VMOVUPD      64(CX)(SI*8), Z4
 	VBROADCASTSD 16(R10), Z5
-	VMULPD       Z5, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	VMULPD       Z4, Z3, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VMULPD       Z5, Z4, Z4
+	VSCALEFPD    Z2, Z4, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z3, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Z4, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17149,10 +17613,10 @@ vector7:
 	JMP          done6
 
 counting5:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17164,69 +17628,67 @@ counting5:
 vector8:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD.BCST  8(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD.BCST  8(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z2, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
-	VADDPD       64(R11)(R12*1), Z0, Z4
+	VADDPD       64(R11)(R12*1), Z1, Z4
 	VSCALEFPD    Z4, Z3, Z3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
-	VMAXPD       Z5, Z0, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VSUBPD       Z5, Z1, Z1
-	VMOVUPD      64(CX)(R12*8), Z6
-	VBROADCASTSD (R10), Z7
-	VMULPD       Z7, Z6, Z6
-	VSCALEFPD    Z1, Z6, Z1
-	VADDPD       Z1, Z4, Z4
-	VFMADD213PD  (R11), Z3, Z1
-	VMOVUPD      Z1, (R11)
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z5
+	VBROADCASTSD (R10), Z6
+	VMULPD       Z6, Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z5
+	VFMADD213PD  (R11), Z3, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), SI
-	VSUBPD       Z5, Z2, Z1
+	VSUBPD       Z4, Z2, Z0
 	VMOVUPD      64(CX)(SI*8), Z2
-	VBROADCASTSD 16(R10), Z5
-	VMULPD       Z5, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	VFMADD213PD  (R11), Z3, Z1
-	VMOVUPD      Z1, (R11)
+	VBROADCASTSD 16(R10), Z4
+	VMULPD       Z4, Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z5, Z5
+	VFMADD213PD  (R11), Z3, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
-	VMULPD       Z4, Z3, Z1
+	VMULPD       Z5, Z3, Z0
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Z4, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	VMULPD       (SI)(R11*1), Z5, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17250,7 +17712,7 @@ done6:
 	ADDQ    CX, 88(SP)
 	MOVQ    112(SP), CX
 	ADDQ    CX, 96(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 120(SP)
 	DECQ    136(SP)
 	JNZ     loop3
@@ -17306,12 +17768,12 @@ loop10:
 	MOVQ $+0, 152(SP)
 
 group11:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting12
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17323,70 +17785,68 @@ group11:
 vector14:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD.BCST  8(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD.BCST  8(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD.BCST  40(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z4
-	VADDPD       64(R11)(R12*1), Z0, Z5
+	VADDPD       64(R11)(R12*1), Z1, Z5
 	VSCALEFPD    Z5, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
-	VMAXPD       Z6, Z0, Z6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VSUBPD       Z6, Z1, Z1
-	VMOVUPD      64(CX)(R11*8), Z7
-	VBROADCASTSD (R10), Z8
-	VMULPD       Z8, Z7, Z7
-	VSCALEFPD    Z1, Z7, Z1
-	VADDPD       Z1, Z5, Z5
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z6
+	VBROADCASTSD (R10), Z7
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), R11
-	VSUBPD       Z6, Z2, Z1
-	VMOVUPD      64(CX)(R11*8), Z2
+	VSUBPD       Z5, Z2, Z2
+	VMOVUPD      64(CX)(R11*8), Z6
 	VBROADCASTSD 16(R10), Z7
-	VMULPD       Z7, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z2, Z6, Z2
+	VADDPD       Z2, Z0, Z0
 	MOVLQSX      8(R8)(SI*4), SI
-	VSUBPD       Z6, Z3, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
-	VBROADCASTSD 32(R10), Z3
-	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VMULPD       Z5, Z4, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VSUBPD       Z5, Z3, Z2
+	VMOVUPD      64(CX)(SI*8), Z3
+	VBROADCASTSD 32(R10), Z5
+	VMULPD       Z5, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z4, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Z5, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17398,10 +17858,10 @@ vector14:
 	JMP          done13
 
 counting12:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 160(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 160(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17413,83 +17873,81 @@ counting12:
 vector15:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD.BCST  8(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD.BCST  8(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD.BCST  40(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         160(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z4
-	VADDPD       64(R11)(R12*1), Z0, Z5
+	VADDPD       64(R11)(R12*1), Z1, Z5
 	VSCALEFPD    Z5, Z4, Z4
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
-	VMAXPD       Z6, Z0, Z6
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VSUBPD       Z6, Z1, Z1
-	VMOVUPD      64(CX)(R12*8), Z7
-	VBROADCASTSD (R10), Z8
-	VMULPD       Z8, Z7, Z7
-	VSCALEFPD    Z1, Z7, Z1
-	VADDPD       Z1, Z5, Z5
-	VFMADD213PD  (R11), Z4, Z1
-	VMOVUPD      Z1, (R11)
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z6
+	VBROADCASTSD (R10), Z7
+	VMULPD       Z7, Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
-	VSUBPD       Z6, Z2, Z1
+	VSUBPD       Z5, Z2, Z0
 	VMOVUPD      64(CX)(R12*8), Z2
 	VBROADCASTSD 16(R10), Z7
 	VMULPD       Z7, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VFMADD213PD  (R11), Z4, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      8(R8)(SI*4), SI
-	VSUBPD       Z6, Z3, Z1
+	VSUBPD       Z5, Z3, Z0
 	VMOVUPD      64(CX)(SI*8), Z2
 	VBROADCASTSD 32(R10), Z3
 	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VFMADD213PD  (R11), Z4, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
-	VMULPD       Z5, Z4, Z1
+	VMULPD       Z6, Z4, Z0
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Z5, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	VMULPD       (SI)(R11*1), Z6, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         160(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17513,7 +17971,7 @@ done13:
 	ADDQ    CX, 192(SP)
 	MOVQ    216(SP), CX
 	ADDQ    CX, 200(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 224(SP)
 	DECQ    240(SP)
 	JNZ     loop10
@@ -17569,12 +18027,12 @@ loop17:
 	MOVQ $+0, 256(SP)
 
 group18:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting19
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17586,81 +18044,79 @@ group18:
 vector21:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD.BCST  8(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD.BCST  8(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z3
 	VADDPD.BCST  40(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
+	VMAXPD       Z3, Z1, Z1
 	MOVLQSX      12(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z4
 	VADDPD.BCST  56(R11), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
-	VADDPD       64(R11)(R12*1), Z0, Z6
+	VADDPD       64(R11)(R12*1), Z1, Z6
 	VSCALEFPD    Z6, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
-	VMAXPD       Z7, Z0, Z7
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z1, Z6
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VSUBPD       Z7, Z1, Z1
-	VMOVUPD      64(CX)(R11*8), Z8
-	VBROADCASTSD (R10), Z9
-	VMULPD       Z9, Z8, Z8
-	VSCALEFPD    Z1, Z8, Z1
-	VADDPD       Z1, Z6, Z6
+	VSUBPD       Z6, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z7
+	VBROADCASTSD (R10), Z8
+	VMULPD       Z8, Z7, Z7
+	VSCALEFPD    Z0, Z7, Z0
+	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), R11
-	VSUBPD       Z7, Z2, Z1
-	VMOVUPD      64(CX)(R11*8), Z2
+	VSUBPD       Z6, Z2, Z2
+	VMOVUPD      64(CX)(R11*8), Z7
 	VBROADCASTSD 16(R10), Z8
-	VMULPD       Z8, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
+	VMULPD       Z8, Z7, Z7
+	VSCALEFPD    Z2, Z7, Z2
+	VADDPD       Z2, Z0, Z0
 	MOVLQSX      8(R8)(SI*4), R11
-	VSUBPD       Z7, Z3, Z1
-	VMOVUPD      64(CX)(R11*8), Z2
-	VBROADCASTSD 32(R10), Z3
-	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
+	VSUBPD       Z6, Z3, Z2
+	VMOVUPD      64(CX)(R11*8), Z3
+	VBROADCASTSD 32(R10), Z7
+	VMULPD       Z7, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
 	MOVLQSX      12(R8)(SI*4), SI
-	VSUBPD       Z7, Z4, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
-	VBROADCASTSD 48(R10), Z3
-	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VMULPD       Z6, Z5, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VSUBPD       Z6, Z4, Z2
+	VMOVUPD      64(CX)(SI*8), Z3
+	VBROADCASTSD 48(R10), Z4
+	VMULPD       Z4, Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z5, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Z6, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17672,10 +18128,10 @@ vector21:
 	JMP          done20
 
 counting19:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 264(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 264(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17687,97 +18143,95 @@ counting19:
 vector22:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000010, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD.BCST  8(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD.BCST  8(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z2
 	VADDPD.BCST  24(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z3
 	VADDPD.BCST  40(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
+	VMAXPD       Z3, Z1, Z1
 	MOVLQSX      12(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z4
 	VADDPD.BCST  56(R11), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         264(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
-	VADDPD       64(R11)(R12*1), Z0, Z6
+	VADDPD       64(R11)(R12*1), Z1, Z6
 	VSCALEFPD    Z6, Z5, Z5
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Z6, Z6, Z6
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
-	VMAXPD       Z7, Z0, Z7
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z1, Z6
 	IMUL3Q       $0x00000010, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VSUBPD       Z7, Z1, Z1
-	VMOVUPD      64(CX)(R12*8), Z8
-	VBROADCASTSD (R10), Z9
-	VMULPD       Z9, Z8, Z8
-	VSCALEFPD    Z1, Z8, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VSUBPD       Z6, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z7
+	VBROADCASTSD (R10), Z8
+	VMULPD       Z8, Z7, Z7
+	VSCALEFPD    Z0, Z7, Z0
+	VMOVUPD      Z0, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
-	VSUBPD       Z7, Z2, Z1
+	VSUBPD       Z6, Z2, Z0
 	VMOVUPD      64(CX)(R12*8), Z2
 	VBROADCASTSD 16(R10), Z8
 	VMULPD       Z8, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      8(R8)(SI*4), R12
-	VSUBPD       Z7, Z3, Z1
+	VSUBPD       Z6, Z3, Z0
 	VMOVUPD      64(CX)(R12*8), Z2
 	VBROADCASTSD 32(R10), Z3
 	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      12(R8)(SI*4), SI
-	VSUBPD       Z7, Z4, Z1
+	VSUBPD       Z6, Z4, Z0
 	VMOVUPD      64(CX)(SI*8), Z2
 	VBROADCASTSD 48(R10), Z3
 	VMULPD       Z3, Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
-	VMULPD       Z6, Z5, Z1
+	VMULPD       Z7, Z5, Z0
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Z6, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	VMULPD       (SI)(R11*1), Z7, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         264(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17801,7 +18255,7 @@ done20:
 	ADDQ    CX, 296(SP)
 	MOVQ    320(SP), CX
 	ADDQ    CX, 304(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 328(SP)
 	DECQ    344(SP)
 	JNZ     loop17
@@ -17855,12 +18309,12 @@ loop23:
 	MOVQ $+0, 360(SP)
 
 group24:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting25
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17889,8 +18343,8 @@ term28:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term28
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
@@ -17920,8 +18374,8 @@ term29:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
@@ -17929,8 +18383,8 @@ term29:
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -17942,10 +18396,10 @@ term29:
 	JMP          done26
 
 counting25:
-	MOVQ 456(AX), CX
+	MOVQ 488(AX), CX
 	ADDQ 368(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 368(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -17974,8 +18428,8 @@ term31:
 	INCQ         R10
 	CMPQ         R10, DI
 	JLT          term31
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         368(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
@@ -17983,7 +18437,7 @@ term31:
 	VSCALEFPD    Z2, Z1, Z1
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -18012,8 +18466,8 @@ term32:
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
@@ -18021,8 +18475,8 @@ term32:
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         368(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -18046,7 +18500,7 @@ done26:
 	ADDQ    CX, 400(SP)
 	MOVQ    424(SP), CX
 	ADDQ    CX, 408(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 432(SP)
 	DECQ    448(SP)
 	JNZ     loop23
@@ -18068,7 +18522,7 @@ TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -18119,7 +18573,7 @@ group4:
 	CMPQ         120(SP), $0x00
 	JNE          tame5
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
@@ -18133,7 +18587,7 @@ vector6:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector6
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
@@ -18142,11 +18596,11 @@ vector6:
 	VMOVUPD      Z0, Z0
 
 tame5:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 48(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 64(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 56(SP), BX
 	XORL SI, SI
 
@@ -18159,7 +18613,7 @@ vector7:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector7
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -18209,7 +18663,7 @@ vector8:
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 120(SP)
 	DECQ         136(SP)
 	JNZ          loop3
@@ -18261,7 +18715,7 @@ group11:
 	CMPQ         224(SP), $0x00
 	JNE          tame12
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         152(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         168(SP), DX
@@ -18275,7 +18729,7 @@ vector13:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector13
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         144(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
@@ -18284,11 +18738,11 @@ vector13:
 	VMOVUPD      Z0, Z0
 
 tame12:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 152(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 168(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 160(SP), BX
 	XORL SI, SI
 
@@ -18301,7 +18755,7 @@ vector14:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector14
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    176(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -18358,7 +18812,7 @@ vector15:
 	ADDQ         CX, 192(SP)
 	MOVQ         216(SP), CX
 	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 224(SP)
 	DECQ         240(SP)
 	JNZ          loop10
@@ -18410,7 +18864,7 @@ group18:
 	CMPQ         328(SP), $0x00
 	JNE          tame19
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         256(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         272(SP), DX
@@ -18424,7 +18878,7 @@ vector20:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector20
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         248(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
@@ -18433,11 +18887,11 @@ vector20:
 	VMOVUPD      Z0, Z0
 
 tame19:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 256(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 272(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 264(SP), BX
 	XORL SI, SI
 
@@ -18450,7 +18904,7 @@ vector21:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector21
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    280(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -18514,7 +18968,7 @@ vector22:
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 328(SP)
 	DECQ         344(SP)
 	JNZ          loop17
@@ -18564,7 +19018,7 @@ group24:
 	CMPQ         432(SP), $0x00
 	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         360(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         376(SP), DX
@@ -18578,7 +19032,7 @@ vector26:
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
 	JLT          vector26
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         352(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
@@ -18587,11 +19041,11 @@ vector26:
 	VMOVUPD      Z0, Z0
 
 tame25:
-	MOVQ 264(AX), CX
+	MOVQ 296(AX), CX
 	ADDQ 360(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 376(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 368(SP), BX
 	XORL SI, SI
 
@@ -18604,7 +19058,7 @@ vector27:
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
 	JLT     vector27
-	MOVQ    512(AX), DX
+	MOVQ    544(AX), DX
 	ADDQ    384(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
@@ -18656,7 +19110,7 @@ term29:
 	ADDQ         CX, 400(SP)
 	MOVQ         424(SP), CX
 	ADDQ         CX, 408(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 432(SP)
 	DECQ         448(SP)
 	JNZ          loop23
@@ -18668,7 +19122,7 @@ done1:
 
 // func forwardRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardRowAVX512(SB), NOSPLIT, $328-8
+TEXT ·forwardRowAVX512(SB), NOSPLIT, $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -18678,7 +19132,7 @@ TEXT ·forwardRowAVX512(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -18704,24 +19158,41 @@ TEXT ·forwardRowAVX512(SB), NOSPLIT, $328-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 88(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 104(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 112(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 104(SP)
+	MOVQ    CX, 120(SP)
 
 loop3:
-	MOVQ 56(SP), CX
-	MOVQ CX, BX
-	MOVQ 64(SP), CX
-	MOVQ CX, SI
+	MOVQ    56(SP), CX
+	MOVQ    CX, BX
+	MOVQ    64(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    88(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   96(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 88(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group4:
-	MOVQ         312(AX), DI
+group6:
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -18729,18 +19200,18 @@ group4:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z1, Z1
 	VMOVUPD      Z1, (R11)
@@ -18755,7 +19226,7 @@ group4:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Z0
@@ -18777,58 +19248,75 @@ group4:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         96(SP), DI
+	MOVQ         112(SP), DI
 	CMPQ         CX, DI
-	JLT          group4
+	JLT          group6
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 88(SP)
-	DECQ         104(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 104(SP)
+	DECQ         120(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger5
+	JNE   larger7
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 120(SP)
-	MOVQ  120(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 144(SP)
-	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 136(SP)
+	MOVQ  136(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 160(SP)
+	MOVQ  CX, 168(SP)
 	XORL  CX, CX
-	MOVQ  CX, 160(SP)
+	MOVQ  CX, 144(SP)
+	XORL  CX, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 176(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 168(SP)
+	MOVQ  CX, 200(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 176(SP)
+	MOVQ  CX, 208(SP)
 
-loop6:
-	MOVQ 128(SP), CX
-	MOVQ CX, BX
-	MOVQ 136(SP), CX
-	MOVQ CX, SI
+loop8:
+	MOVQ    144(SP), CX
+	MOVQ    CX, BX
+	MOVQ    152(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed9
+	MOVQ    176(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   184(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 176(SP)
+	JMP     done10
+
+unkeyed9:
+done10:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group7:
-	MOVQ         312(AX), DI
+group11:
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -18836,18 +19324,18 @@ group7:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	VMULPD       (R9), Z1, Z1
 	VMOVUPD      Z1, (R11)
@@ -18862,7 +19350,7 @@ group7:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (DI)
-	MOVQ         336(AX), DI
+	MOVQ         368(AX), DI
 	ADDQ         CX, DI
 	MOVQ         24(AX), R9
 	VBROADCASTSD 64(R10), Z0
@@ -18885,174 +19373,78 @@ group7:
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         120(SP), DI
+	MOVQ         136(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         168(SP), DI
+	MOVQ         200(SP), DI
 	CMPQ         CX, DI
-	JLT          group7
-	MOVQ         144(SP), CX
-	ADDQ         CX, 128(SP)
-	MOVQ         152(SP), CX
-	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 160(SP)
-	DECQ         176(SP)
-	JNZ          loop6
+	JLT          group11
+	MOVQ         160(SP), CX
+	ADDQ         CX, 144(SP)
+	MOVQ         168(SP), CX
+	ADDQ         CX, 152(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 192(SP)
+	DECQ         208(SP)
+	JNZ          loop8
 	JMP          done1
 
-larger5:
+larger7:
 	CMPQ  8(AX), $0x04
-	JNE   larger8
+	JNE   larger12
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 184(SP)
+	MOVQ  CX, 216(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 192(SP)
-	MOVQ  192(SP), CX
+	MOVQ  CX, 224(SP)
+	MOVQ  224(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 216(SP)
-	MOVQ  CX, 224(SP)
-	XORL  CX, CX
-	MOVQ  CX, 200(SP)
-	XORL  CX, CX
-	MOVQ  CX, 208(SP)
+	MOVQ  DX, 248(SP)
+	MOVQ  CX, 256(SP)
 	XORL  CX, CX
 	MOVQ  CX, 232(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
+	XORL  CX, CX
 	MOVQ  CX, 240(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 248(SP)
-
-loop9:
-	MOVQ 200(SP), CX
-	MOVQ CX, BX
-	MOVQ 208(SP), CX
-	MOVQ CX, SI
-	MOVQ $+0, CX
-	MOVQ $+0, DX
-
-group10:
-	MOVQ         312(AX), DI
-	ADDQ         CX, DI
-	VMOVUPD      (DI), Z0
-	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
-	VANDPD       Z2, Z0, Z2
-	VPSUBQ       Z2, Z1, Z1
-	VGETEXPPD    Z0, Z0
-	MOVQ         288(AX), R8
-	ADDQ         CX, R8
-	VADDPD       (R8), Z0, Z0
-	VMOVUPD      Z0, (R8)
-	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         240(AX), R8
-	ADDQ         DX, R8
-	MOVQ         144(AX), R9
-	ADDQ         SI, R9
-	MOVQ         360(AX), R10
-	ADDQ         BX, R10
-	MOVQ         408(AX), R11
-	ADDQ         BX, R11
-	VMULPD       (R9), Z1, Z1
-	VMOVUPD      Z1, (R11)
-	VMULPD       (R8), Z1, Z1
-	VMOVUPD      Z1, 64(R10)
-	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), R9
-	VSHUFF64X2   $0x4e, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VSHUFF64X2   $0xb1, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VPERMILPD    $0x55, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (DI)
-	MOVQ         336(AX), DI
-	ADDQ         CX, DI
-	MOVQ         24(AX), R9
-	VBROADCASTSD 64(R10), Z0
-	VMULPD       (R9), Z0, Z0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VBROADCASTSD 64(R10), Z1
-	VFMADD231PD  (R9), Z1, Z0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VBROADCASTSD 64(R10), Z1
-	VFMADD231PD  (R9), Z1, Z0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VBROADCASTSD 64(R10), Z1
-	VFMADD231PD  (R9), Z1, Z0
-	ADDQ         $+8, R10
-	ADDQ         $+64, R9
-	VMOVUPD      (DI), Z1
-	VMOVUPD      Z0, (R8)
-	VMINPD       Z0, Z1, Z1
-	VMOVUPD      Z1, (DI)
-	ADDQ         $+64, R8
-	MOVQ         16(SP), DI
-	ADDQ         DI, DX
-	ADDQ         DI, BX
-	MOVQ         192(SP), DI
-	ADDQ         DI, SI
-	ADDQ         $+64, CX
-	MOVQ         240(SP), DI
-	CMPQ         CX, DI
-	JLT          group10
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVQ         224(SP), CX
-	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 232(SP)
-	DECQ         248(SP)
-	JNZ          loop9
-	JMP          done1
-
-larger8:
-	XORL  CX, CX
-	XORL  DX, DX
-	XORL  BX, BX
-	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 256(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	MOVQ  232(AX), CX
 	MOVQ  CX, 264(SP)
-	MOVQ  264(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 288(SP)
-	MOVQ  CX, 296(SP)
-	XORL  CX, CX
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 272(SP)
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	XORL  CX, CX
-	MOVQ  CX, 304(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 288(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 296(SP)
 
-loop11:
-	MOVQ 272(SP), CX
-	MOVQ CX, BX
-	MOVQ 280(SP), CX
-	MOVQ CX, SI
+loop13:
+	MOVQ    232(SP), CX
+	MOVQ    CX, BX
+	MOVQ    240(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed14
+	MOVQ    264(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   272(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 264(SP)
+	JMP     done15
+
+unkeyed14:
+done15:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group12:
-	MOVQ         312(AX), DI
+group16:
+	MOVQ         344(AX), DI
 	ADDQ         CX, DI
 	VMOVUPD      (DI), Z0
 	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
@@ -19060,22 +19452,152 @@ group12:
 	VANDPD       Z2, Z0, Z2
 	VPSUBQ       Z2, Z1, Z1
 	VGETEXPPD    Z0, Z0
-	MOVQ         288(AX), R8
+	MOVQ         320(AX), R8
 	ADDQ         CX, R8
 	VADDPD       (R8), Z0, Z0
 	VMOVUPD      Z0, (R8)
 	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
-	MOVQ         240(AX), R8
+	MOVQ         272(AX), R8
 	ADDQ         DX, R8
 	MOVQ         144(AX), R9
 	ADDQ         SI, R9
-	MOVQ         360(AX), R10
+	MOVQ         392(AX), R10
 	ADDQ         BX, R10
-	MOVQ         408(AX), R11
+	MOVQ         440(AX), R11
+	ADDQ         BX, R11
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (R11)
+	VMULPD       (R8), Z1, Z1
+	VMOVUPD      Z1, 64(R10)
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R9
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DI)
+	MOVQ         368(AX), DI
+	ADDQ         CX, DI
+	MOVQ         24(AX), R9
+	VBROADCASTSD 64(R10), Z0
+	VMULPD       (R9), Z0, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VBROADCASTSD 64(R10), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         $+8, R10
+	ADDQ         $+64, R9
+	VMOVUPD      (DI), Z1
+	VMOVUPD      Z0, (R8)
+	VMINPD       Z0, Z1, Z1
+	VMOVUPD      Z1, (DI)
+	ADDQ         $+64, R8
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         224(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         288(SP), DI
+	CMPQ         CX, DI
+	JLT          group16
+	MOVQ         248(SP), CX
+	ADDQ         CX, 232(SP)
+	MOVQ         256(SP), CX
+	ADDQ         CX, 240(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 280(SP)
+	DECQ         296(SP)
+	JNZ          loop13
+	JMP          done1
+
+larger12:
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  312(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 336(SP)
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  CX, 320(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 352(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 360(SP)
+	XORL  CX, CX
+	MOVQ  CX, 368(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 376(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 384(SP)
+
+loop17:
+	MOVQ    320(SP), CX
+	MOVQ    CX, BX
+	MOVQ    328(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed18
+	MOVQ    352(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   360(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 352(SP)
+	JMP     done19
+
+unkeyed18:
+done19:
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group20:
+	MOVQ         344(AX), DI
+	ADDQ         CX, DI
+	VMOVUPD      (DI), Z0
+	VBROADCASTSD x7fe0000000000000<>+0(SB), Z1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
+	VANDPD       Z2, Z0, Z2
+	VPSUBQ       Z2, Z1, Z1
+	VGETEXPPD    Z0, Z0
+	MOVQ         320(AX), R8
+	ADDQ         CX, R8
+	VADDPD       (R8), Z0, Z0
+	VMOVUPD      Z0, (R8)
+	VBROADCASTSD x20b0000000000000<>+0(SB), Z0
+	MOVQ         272(AX), R8
+	ADDQ         DX, R8
+	MOVQ         144(AX), R9
+	ADDQ         SI, R9
+	MOVQ         392(AX), R10
+	ADDQ         BX, R10
+	MOVQ         440(AX), R11
 	ADDQ         BX, R11
 	XORL         R12, R12
 
-vector13:
+vector21:
 	VMULPD     (R9), Z1, Z2
 	VMOVUPD    Z2, (R11)(R12*1)
 	VMULPD     (R8)(R12*1), Z2, Z2
@@ -19084,7 +19606,7 @@ vector13:
 	ADDQ       32(SP), R9
 	ADDQ       $+64, R12
 	CMPQ       R12, 16(SP)
-	JLT        vector13
+	JLT        vector21
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z1
@@ -19092,14 +19614,14 @@ vector13:
 	VPERMILPD  $0x55, Z0, Z1
 	VMAXPD     Z1, Z0, Z0
 	VMOVUPD    Z0, (DI)
-	MOVQ       336(AX), DI
+	MOVQ       368(AX), DI
 	ADDQ       CX, DI
 	MOVQ       24(AX), R9
 	MOVQ       16(AX), R11
 
-panel14:
+panel22:
 	CMPQ         R11, $0x08
-	JLT          narrow15
+	JLT          narrow23
 	MOVQ         R10, R12
 	VBROADCASTSD 64(R12), Z0
 	VMULPD       (R9), Z0, Z1
@@ -19114,9 +19636,9 @@ panel14:
 	ADDQ         $+512, R9
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done17
+	JZ           done25
 
-loop18:
+loop26:
 	VBROADCASTSD 64(R12), Z8
 	VFMADD231PD  (R9), Z8, Z1
 	VFMADD231PD  64(R9), Z8, Z2
@@ -19129,9 +19651,9 @@ loop18:
 	ADDQ         $+8, R12
 	ADDQ         $+512, R9
 	DECQ         R13
-	JNZ          loop18
+	JNZ          loop26
 
-done17:
+done25:
 	VMOVUPD (DI), Z8
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z8, Z8
@@ -19152,39 +19674,39 @@ done17:
 	VMOVUPD Z8, (DI)
 	ADDQ    $+512, R8
 	SUBQ    $0x08, R11
-	JNZ     panel14
-	JMP     done16
+	JNZ     panel22
+	JMP     done24
 
-narrow15:
+narrow23:
 	CMPQ         R11, $0x01
-	JNE          wider19
+	JNE          wider27
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z0
 	ADDQ         $+8, R10
 	ADDQ         $+64, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done20
+	JZ           done28
 
-loop21:
+loop29:
 	VBROADCASTSD 64(R10), Z1
 	VFMADD231PD  (R9), Z1, Z0
 	ADDQ         $+8, R10
 	ADDQ         $+64, R9
 	DECQ         R11
-	JNZ          loop21
+	JNZ          loop29
 
-done20:
+done28:
 	VMOVUPD (DI), Z1
 	VMOVUPD Z0, (R8)
 	VMINPD  Z0, Z1, Z1
 	VMOVUPD Z1, (DI)
 	ADDQ    $+64, R8
-	JMP     done16
+	JMP     done24
 
-wider19:
+wider27:
 	CMPQ         R11, $0x02
-	JNE          wider22
+	JNE          wider30
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z1
 	VMULPD       64(R9), Z0, Z0
@@ -19192,18 +19714,18 @@ wider19:
 	ADDQ         $+128, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done23
+	JZ           done31
 
-loop24:
+loop32:
 	VBROADCASTSD 64(R10), Z2
 	VFMADD231PD  (R9), Z2, Z1
 	VFMADD231PD  64(R9), Z2, Z0
 	ADDQ         $+8, R10
 	ADDQ         $+128, R9
 	DECQ         R11
-	JNZ          loop24
+	JNZ          loop32
 
-done23:
+done31:
 	VMOVUPD (DI), Z2
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z2, Z2
@@ -19211,11 +19733,11 @@ done23:
 	VMINPD  Z0, Z2, Z2
 	VMOVUPD Z2, (DI)
 	ADDQ    $+128, R8
-	JMP     done16
+	JMP     done24
 
-wider22:
+wider30:
 	CMPQ         R11, $0x03
-	JNE          wider25
+	JNE          wider33
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z1
 	VMULPD       64(R9), Z0, Z2
@@ -19224,9 +19746,9 @@ wider22:
 	ADDQ         $+192, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done26
+	JZ           done34
 
-loop27:
+loop35:
 	VBROADCASTSD 64(R10), Z3
 	VFMADD231PD  (R9), Z3, Z1
 	VFMADD231PD  64(R9), Z3, Z2
@@ -19234,9 +19756,9 @@ loop27:
 	ADDQ         $+8, R10
 	ADDQ         $+192, R9
 	DECQ         R11
-	JNZ          loop27
+	JNZ          loop35
 
-done26:
+done34:
 	VMOVUPD (DI), Z3
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z3, Z3
@@ -19246,11 +19768,11 @@ done26:
 	VMINPD  Z0, Z3, Z3
 	VMOVUPD Z3, (DI)
 	ADDQ    $+192, R8
-	JMP     done16
+	JMP     done24
 
-wider25:
+wider33:
 	CMPQ         R11, $0x04
-	JNE          wider28
+	JNE          wider36
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z1
 	VMULPD       64(R9), Z0, Z2
@@ -19260,9 +19782,9 @@ wider25:
 	ADDQ         $+256, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done29
+	JZ           done37
 
-loop30:
+loop38:
 	VBROADCASTSD 64(R10), Z4
 	VFMADD231PD  (R9), Z4, Z1
 	VFMADD231PD  64(R9), Z4, Z2
@@ -19271,9 +19793,9 @@ loop30:
 	ADDQ         $+8, R10
 	ADDQ         $+256, R9
 	DECQ         R11
-	JNZ          loop30
+	JNZ          loop38
 
-done29:
+done37:
 	VMOVUPD (DI), Z4
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z4, Z4
@@ -19285,11 +19807,11 @@ done29:
 	VMINPD  Z0, Z4, Z4
 	VMOVUPD Z4, (DI)
 	ADDQ    $+256, R8
-	JMP     done16
+	JMP     done24
 
-wider28:
+wider36:
 	CMPQ         R11, $0x05
-	JNE          wider31
+	JNE          wider39
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z1
 	VMULPD       64(R9), Z0, Z2
@@ -19300,9 +19822,9 @@ wider28:
 	ADDQ         $+320, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done32
+	JZ           done40
 
-loop33:
+loop41:
 	VBROADCASTSD 64(R10), Z5
 	VFMADD231PD  (R9), Z5, Z1
 	VFMADD231PD  64(R9), Z5, Z2
@@ -19312,9 +19834,9 @@ loop33:
 	ADDQ         $+8, R10
 	ADDQ         $+320, R9
 	DECQ         R11
-	JNZ          loop33
+	JNZ          loop41
 
-done32:
+done40:
 	VMOVUPD (DI), Z5
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z5, Z5
@@ -19328,11 +19850,11 @@ done32:
 	VMINPD  Z0, Z5, Z5
 	VMOVUPD Z5, (DI)
 	ADDQ    $+320, R8
-	JMP     done16
+	JMP     done24
 
-wider31:
+wider39:
 	CMPQ         R11, $0x06
-	JNE          wider34
+	JNE          wider42
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z1
 	VMULPD       64(R9), Z0, Z2
@@ -19344,9 +19866,9 @@ wider31:
 	ADDQ         $+384, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done35
+	JZ           done43
 
-loop36:
+loop44:
 	VBROADCASTSD 64(R10), Z6
 	VFMADD231PD  (R9), Z6, Z1
 	VFMADD231PD  64(R9), Z6, Z2
@@ -19357,9 +19879,9 @@ loop36:
 	ADDQ         $+8, R10
 	ADDQ         $+384, R9
 	DECQ         R11
-	JNZ          loop36
+	JNZ          loop44
 
-done35:
+done43:
 	VMOVUPD (DI), Z6
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z6, Z6
@@ -19375,9 +19897,9 @@ done35:
 	VMINPD  Z0, Z6, Z6
 	VMOVUPD Z6, (DI)
 	ADDQ    $+384, R8
-	JMP     done16
+	JMP     done24
 
-wider34:
+wider42:
 	VBROADCASTSD 64(R10), Z0
 	VMULPD       (R9), Z0, Z1
 	VMULPD       64(R9), Z0, Z2
@@ -19390,9 +19912,9 @@ wider34:
 	ADDQ         $+448, R9
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done37
+	JZ           done45
 
-loop38:
+loop46:
 	VBROADCASTSD 64(R10), Z7
 	VFMADD231PD  (R9), Z7, Z1
 	VFMADD231PD  64(R9), Z7, Z2
@@ -19404,9 +19926,9 @@ loop38:
 	ADDQ         $+8, R10
 	ADDQ         $+448, R9
 	DECQ         R11
-	JNZ          loop38
+	JNZ          loop46
 
-done37:
+done45:
 	VMOVUPD (DI), Z7
 	VMOVUPD Z1, (R8)
 	VMINPD  Z1, Z7, Z7
@@ -19425,24 +19947,24 @@ done37:
 	VMOVUPD Z7, (DI)
 	ADDQ    $+448, R8
 
-done16:
+done24:
 	MOVQ    16(SP), DI
 	ADDQ    DI, DX
 	ADDQ    DI, BX
-	MOVQ    264(SP), DI
+	MOVQ    312(SP), DI
 	ADDQ    DI, SI
 	ADDQ    $+64, CX
-	MOVQ    312(SP), DI
+	MOVQ    376(SP), DI
 	CMPQ    CX, DI
-	JLT     group12
-	MOVQ    288(SP), CX
-	ADDQ    CX, 272(SP)
-	MOVQ    296(SP), CX
-	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 304(SP)
-	DECQ    320(SP)
-	JNZ     loop11
+	JLT     group20
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	MOVQ    344(SP), CX
+	ADDQ    CX, 328(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 368(SP)
+	DECQ    384(SP)
+	JNZ     loop17
 
 done1:
 	LDMXCSR (SP)
@@ -19461,7 +19983,7 @@ TEXT ·backwardRowAVX512(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -19512,11 +20034,11 @@ loop3:
 	MOVQ $+0, DX
 
 group4:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -19554,7 +20076,7 @@ group4:
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 88(SP)
 	DECQ         104(SP)
 	JNZ          loop3
@@ -19606,11 +20128,11 @@ loop6:
 	MOVQ $+0, DX
 
 group7:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -19652,7 +20174,7 @@ group7:
 	ADDQ         CX, 128(SP)
 	MOVQ         152(SP), CX
 	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 160(SP)
 	DECQ         176(SP)
 	JNZ          loop6
@@ -19704,11 +20226,11 @@ loop9:
 	MOVQ $+0, DX
 
 group10:
-	MOVQ         360(AX), DI
+	MOVQ         392(AX), DI
 	ADDQ         BX, DI
-	MOVQ         408(AX), R8
+	MOVQ         440(AX), R8
 	ADDQ         BX, R8
-	MOVQ         456(AX), R9
+	MOVQ         488(AX), R9
 	ADDQ         BX, R9
 	MOVQ         192(AX), R10
 	ADDQ         SI, R10
@@ -19754,7 +20276,7 @@ group10:
 	ADDQ         CX, 200(SP)
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
+	MOVBQZX      264(AX), CX
 	MOVQ         CX, 232(SP)
 	DECQ         248(SP)
 	JNZ          loop9
@@ -19804,11 +20326,11 @@ loop11:
 	MOVQ $+0, DX
 
 group12:
-	MOVQ 360(AX), DI
+	MOVQ 392(AX), DI
 	ADDQ BX, DI
-	MOVQ 408(AX), R8
+	MOVQ 440(AX), R8
 	ADDQ BX, R8
-	MOVQ 456(AX), R9
+	MOVQ 488(AX), R9
 	ADDQ BX, R9
 	MOVQ 192(AX), R10
 	ADDQ SI, R10
@@ -20311,7 +20833,7 @@ done15:
 	ADDQ    CX, 272(SP)
 	MOVQ    296(SP), CX
 	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
+	MOVBQZX 264(AX), CX
 	MOVQ    CX, 304(SP)
 	DECQ    320(SP)
 	JNZ     loop11
@@ -20323,7 +20845,7 @@ done1:
 
 // func viterbiRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiRowAVX512(SB), NOSPLIT, $328-8
+TEXT ·viterbiRowAVX512(SB), NOSPLIT, $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -20333,7 +20855,7 @@ TEXT ·viterbiRowAVX512(SB), NOSPLIT, $328-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -20359,28 +20881,45 @@ TEXT ·viterbiRowAVX512(SB), NOSPLIT, $328-8
 	MOVQ    CX, 56(SP)
 	XORL    CX, CX
 	MOVQ    CX, 64(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 88(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 96(SP)
+	XORL    CX, CX
+	MOVQ    CX, 104(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 112(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 104(SP)
+	MOVQ    CX, 120(SP)
 
 loop3:
-	MOVQ 56(SP), CX
-	MOVQ CX, BX
-	MOVQ 64(SP), CX
-	MOVQ CX, SI
+	MOVQ    56(SP), CX
+	MOVQ    CX, BX
+	MOVQ    64(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    88(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   96(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 88(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group4:
+group6:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         88(SP), $0x00
-	JNE          tame5
+	CMPQ         104(SP), $0x00
+	JNE          tame7
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -20394,7 +20933,7 @@ group4:
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
@@ -20402,19 +20941,19 @@ group4:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame5:
-	MOVQ         264(AX), DI
+tame7:
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z1
 	VSUBPD       Z0, Z1, Z0
 	VADDPD       (DI), Z0, Z0
 	VMOVUPD      Z0, 64(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
+	MOVQ         544(AX), R8
 	ADDQ         40(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
@@ -20446,192 +20985,79 @@ tame5:
 	MOVQ         48(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         96(SP), DI
+	MOVQ         112(SP), DI
 	CMPQ         CX, DI
-	JLT          group4
+	JLT          group6
 	MOVQ         72(SP), CX
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 88(SP)
-	DECQ         104(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 104(SP)
+	DECQ         120(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  8(AX), $0x03
-	JNE   larger6
+	JNE   larger8
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 112(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 120(SP)
-	MOVQ  120(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 144(SP)
-	MOVQ  CX, 152(SP)
 	XORL  CX, CX
 	MOVQ  CX, 128(SP)
-	XORL  CX, CX
-	MOVQ  CX, 136(SP)
-	XORL  CX, CX
-	MOVQ  CX, 160(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
-	MOVQ  CX, 168(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 176(SP)
-
-loop7:
-	MOVQ 128(SP), CX
-	MOVQ CX, BX
-	MOVQ 136(SP), CX
-	MOVQ CX, SI
-	MOVQ $+0, CX
-	MOVQ $+0, DX
-
-group8:
-	VXORPD       Z0, Z0, Z0
-	CMPQ         160(SP), $0x00
-	JNE          tame9
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z1
-	VADDPD       (DI), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), R8
-	VSHUFF64X2   $0x4e, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VSHUFF64X2   $0xb1, Z0, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	VPERMILPD    $0x55, Z0, Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), DI
-	ADDQ         CX, DI
-	VADDPD       (DI), Z0, Z1
-	VMOVUPD      Z1, (DI)
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
-	VMAXPD       Z1, Z0, Z0
-	VMOVUPD      Z0, Z0
-
-tame9:
-	MOVQ         264(AX), DI
-	ADDQ         DX, DI
-	MOVQ         168(AX), R8
-	ADDQ         SI, R8
-	MOVQ         384(AX), R9
-	ADDQ         BX, R9
-	VMOVUPD      (R8), Z1
-	VSUBPD       Z0, Z1, Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVUPD      Z0, 64(R9)
-	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
-	ADDQ         112(SP), R8
-	MOVQ         24(AX), R10
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD 64(R9), Z1
-	VADDPD       (R10), Z1, Z1
-	VXORPD       Z2, Z2, Z2
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VADDPD       (R10), Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VBROADCASTSD 64(R9), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VADDPD       Z4, Z0, Z0
-	VADDPD       (R10), Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VBLENDMPD    Z0, Z2, K1, Z2
-	VMAXPD       Z3, Z1, Z1
-	ADDQ         $+8, R9
-	ADDQ         $+64, R10
-	VMOVUPD      Z1, (DI)
-	VCVTTPD2DQ   Z2, Y0
-	VMOVUPS      Y0, (R8)
-	ADDQ         $+64, DI
-	ADDQ         $+32, R8
-	MOVQ         16(AX), DI
-	SHLQ         $0x05, DI
-	ADDQ         DI, 112(SP)
-	MOVQ         16(SP), DI
-	ADDQ         DI, DX
-	ADDQ         DI, BX
-	MOVQ         120(SP), DI
-	ADDQ         DI, SI
-	ADDQ         $+64, CX
-	MOVQ         168(SP), DI
-	CMPQ         CX, DI
-	JLT          group8
-	MOVQ         144(SP), CX
-	ADDQ         CX, 128(SP)
-	MOVQ         152(SP), CX
-	ADDQ         CX, 136(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 160(SP)
-	DECQ         176(SP)
-	JNZ          loop7
-	JMP          done1
-
-larger6:
-	CMPQ  8(AX), $0x04
-	JNE   larger10
-	XORL  CX, CX
-	XORL  DX, DX
-	XORL  BX, BX
-	XORL  SI, SI
-	XORL  CX, CX
-	MOVQ  CX, 184(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 192(SP)
-	MOVQ  192(SP), CX
+	MOVQ  CX, 136(SP)
+	MOVQ  136(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 216(SP)
-	MOVQ  CX, 224(SP)
+	MOVQ  DX, 160(SP)
+	MOVQ  CX, 168(SP)
 	XORL  CX, CX
-	MOVQ  CX, 200(SP)
+	MOVQ  CX, 144(SP)
 	XORL  CX, CX
-	MOVQ  CX, 208(SP)
+	MOVQ  CX, 152(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 176(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 184(SP)
 	XORL  CX, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 192(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 240(SP)
+	MOVQ  CX, 200(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 248(SP)
+	MOVQ  CX, 208(SP)
 
-loop11:
-	MOVQ 200(SP), CX
-	MOVQ CX, BX
-	MOVQ 208(SP), CX
-	MOVQ CX, SI
+loop9:
+	MOVQ    144(SP), CX
+	MOVQ    CX, BX
+	MOVQ    152(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed10
+	MOVQ    176(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   184(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 176(SP)
+	JMP     done11
+
+unkeyed10:
+done11:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
 group12:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         232(SP), $0x00
+	CMPQ         192(SP), $0x00
 	JNE          tame13
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
@@ -20645,7 +21071,7 @@ group12:
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
@@ -20654,19 +21080,166 @@ group12:
 	VMOVUPD      Z0, Z0
 
 tame13:
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
-	MOVQ         384(AX), R9
+	MOVQ         416(AX), R9
 	ADDQ         BX, R9
 	VMOVUPD      (R8), Z1
 	VSUBPD       Z0, Z1, Z0
 	VADDPD       (DI), Z0, Z0
 	VMOVUPD      Z0, 64(R9)
 	ADDQ         32(SP), R8
-	MOVQ         512(AX), R8
-	ADDQ         184(SP), R8
+	MOVQ         544(AX), R8
+	ADDQ         128(SP), R8
+	MOVQ         24(AX), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD 64(R9), Z1
+	VADDPD       (R10), Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VBROADCASTSD 64(R9), Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       (R10), Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VBLENDMPD    Z0, Z2, K1, Z2
+	VMAXPD       Z3, Z1, Z1
+	ADDQ         $+8, R9
+	ADDQ         $+64, R10
+	VMOVUPD      Z1, (DI)
+	VCVTTPD2DQ   Z2, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $+64, DI
+	ADDQ         $+32, R8
+	MOVQ         16(AX), DI
+	SHLQ         $0x05, DI
+	ADDQ         DI, 128(SP)
+	MOVQ         16(SP), DI
+	ADDQ         DI, DX
+	ADDQ         DI, BX
+	MOVQ         136(SP), DI
+	ADDQ         DI, SI
+	ADDQ         $+64, CX
+	MOVQ         200(SP), DI
+	CMPQ         CX, DI
+	JLT          group12
+	MOVQ         160(SP), CX
+	ADDQ         CX, 144(SP)
+	MOVQ         168(SP), CX
+	ADDQ         CX, 152(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 192(SP)
+	DECQ         208(SP)
+	JNZ          loop9
+	JMP          done1
+
+larger8:
+	CMPQ  8(AX), $0x04
+	JNE   larger14
+	XORL  CX, CX
+	XORL  DX, DX
+	XORL  BX, BX
+	XORL  SI, SI
+	XORL  CX, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 224(SP)
+	MOVQ  224(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 248(SP)
+	MOVQ  CX, 256(SP)
+	XORL  CX, CX
+	MOVQ  CX, 232(SP)
+	XORL  CX, CX
+	MOVQ  CX, 240(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 264(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 272(SP)
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 288(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 296(SP)
+
+loop15:
+	MOVQ    232(SP), CX
+	MOVQ    CX, BX
+	MOVQ    240(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed16
+	MOVQ    264(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   272(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 264(SP)
+	JMP     done17
+
+unkeyed16:
+done17:
+	MOVQ $+0, CX
+	MOVQ $+0, DX
+
+group18:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         280(SP), $0x00
+	JNE          tame19
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), DI
+	ADDQ         CX, DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame19:
+	MOVQ         296(AX), DI
+	ADDQ         DX, DI
+	MOVQ         168(AX), R8
+	ADDQ         SI, R8
+	MOVQ         416(AX), R9
+	ADDQ         BX, R9
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z0, Z1, Z0
+	VADDPD       (DI), Z0, Z0
+	VMOVUPD      Z0, 64(R9)
+	ADDQ         32(SP), R8
+	MOVQ         544(AX), R8
+	ADDQ         216(SP), R8
 	MOVQ         24(AX), R10
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
@@ -20708,87 +21281,104 @@ tame13:
 	ADDQ         $+32, R8
 	MOVQ         16(AX), DI
 	SHLQ         $0x05, DI
-	ADDQ         DI, 184(SP)
+	ADDQ         DI, 216(SP)
 	MOVQ         16(SP), DI
 	ADDQ         DI, DX
 	ADDQ         DI, BX
-	MOVQ         192(SP), DI
+	MOVQ         224(SP), DI
 	ADDQ         DI, SI
 	ADDQ         $+64, CX
-	MOVQ         240(SP), DI
+	MOVQ         288(SP), DI
 	CMPQ         CX, DI
-	JLT          group12
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVQ         224(SP), CX
-	ADDQ         CX, 208(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 232(SP)
-	DECQ         248(SP)
-	JNZ          loop11
+	JLT          group18
+	MOVQ         248(SP), CX
+	ADDQ         CX, 232(SP)
+	MOVQ         256(SP), CX
+	ADDQ         CX, 240(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 280(SP)
+	DECQ         296(SP)
+	JNZ          loop15
 	JMP          done1
 
-larger10:
+larger14:
 	XORL  CX, CX
 	XORL  DX, DX
 	XORL  BX, BX
 	XORL  SI, SI
 	XORL  CX, CX
-	MOVQ  CX, 256(SP)
+	MOVQ  CX, 304(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 264(SP)
-	MOVQ  264(SP), CX
+	MOVQ  CX, 312(SP)
+	MOVQ  312(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 288(SP)
-	MOVQ  CX, 296(SP)
+	MOVQ  DX, 336(SP)
+	MOVQ  CX, 344(SP)
 	XORL  CX, CX
-	MOVQ  CX, 272(SP)
+	MOVQ  CX, 320(SP)
 	XORL  CX, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 328(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 352(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 360(SP)
 	XORL  CX, CX
-	MOVQ  CX, 304(SP)
+	MOVQ  CX, 368(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 376(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 320(SP)
+	MOVQ  CX, 384(SP)
 
-loop14:
-	MOVQ 272(SP), CX
-	MOVQ CX, BX
-	MOVQ 280(SP), CX
-	MOVQ CX, SI
+loop20:
+	MOVQ    320(SP), CX
+	MOVQ    CX, BX
+	MOVQ    328(SP), CX
+	MOVQ    CX, SI
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed21
+	MOVQ    352(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   360(SP), CX
+	MOVQ    CX, SI
+	ADDQ    $+4, 352(SP)
+	JMP     done22
+
+unkeyed21:
+done22:
 	MOVQ $+0, CX
 	MOVQ $+0, DX
 
-group15:
+group23:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         304(SP), $0x00
-	JNE          tame16
+	CMPQ         368(SP), $0x00
+	JNE          tame24
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), DI
+	MOVQ         296(AX), DI
 	ADDQ         DX, DI
 	MOVQ         168(AX), R8
 	ADDQ         SI, R8
 	XORL         R9, R9
 
-vector17:
+vector25:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector17
+	JLT          vector25
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), DI
+	MOVQ         320(AX), DI
 	ADDQ         CX, DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
@@ -20796,16 +21386,16 @@ vector17:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame16:
-	MOVQ 264(AX), DI
+tame24:
+	MOVQ 296(AX), DI
 	ADDQ DX, DI
 	MOVQ 168(AX), R8
 	ADDQ SI, R8
-	MOVQ 384(AX), R9
+	MOVQ 416(AX), R9
 	ADDQ BX, R9
 	XORL R10, R10
 
-vector18:
+vector26:
 	VMOVUPD (R8), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (DI)(R10*1), Z1, Z1
@@ -20813,15 +21403,15 @@ vector18:
 	ADDQ    32(SP), R8
 	ADDQ    $+64, R10
 	CMPQ    R10, 16(SP)
-	JLT     vector18
-	MOVQ    512(AX), R8
-	ADDQ    256(SP), R8
+	JLT     vector26
+	MOVQ    544(AX), R8
+	ADDQ    304(SP), R8
 	MOVQ    24(AX), R10
 	MOVQ    16(AX), R11
 
-panel19:
+panel27:
 	CMPQ         R11, $0x08
-	JLT          narrow20
+	JLT          narrow28
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	MOVQ         R9, R12
 	VBROADCASTSD 64(R12), Z1
@@ -20845,9 +21435,9 @@ panel19:
 	ADDQ         $+512, R10
 	MOVQ         8(AX), R13
 	DECQ         R13
-	JZ           done22
+	JZ           done30
 
-loop23:
+loop31:
 	VBROADCASTSD 64(R12), Z17
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z18
 	VADDPD       Z18, Z0, Z0
@@ -20886,9 +21476,9 @@ loop23:
 	ADDQ         $+8, R12
 	ADDQ         $+512, R10
 	DECQ         R13
-	JNZ          loop23
+	JNZ          loop31
 
-done22:
+done30:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20916,12 +21506,12 @@ done22:
 	ADDQ       $+512, DI
 	ADDQ       $+256, R8
 	SUBQ       $0x08, R11
-	JNZ        panel19
-	JMP        done21
+	JNZ        panel27
+	JMP        done29
 
-narrow20:
+narrow28:
 	CMPQ         R11, $0x01
-	JNE          wider24
+	JNE          wider32
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z1
@@ -20930,9 +21520,9 @@ narrow20:
 	ADDQ         $+64, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done25
+	JZ           done33
 
-loop26:
+loop34:
 	VBROADCASTSD 64(R9), Z3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z4, Z0, Z0
@@ -20943,19 +21533,19 @@ loop26:
 	ADDQ         $+8, R9
 	ADDQ         $+64, R10
 	DECQ         R11
-	JNZ          loop26
+	JNZ          loop34
 
-done25:
+done33:
 	VMOVUPD    Z1, (DI)
 	VCVTTPD2DQ Z2, Y0
 	VMOVUPS    Y0, (R8)
 	ADDQ       $+64, DI
 	ADDQ       $+32, R8
-	JMP        done21
+	JMP        done29
 
-wider24:
+wider32:
 	CMPQ         R11, $0x02
-	JNE          wider27
+	JNE          wider35
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -20966,9 +21556,9 @@ wider24:
 	ADDQ         $+128, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done28
+	JZ           done36
 
-loop29:
+loop37:
 	VBROADCASTSD 64(R9), Z5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
 	VADDPD       Z6, Z0, Z0
@@ -20983,9 +21573,9 @@ loop29:
 	ADDQ         $+8, R9
 	ADDQ         $+128, R10
 	DECQ         R11
-	JNZ          loop29
+	JNZ          loop37
 
-done28:
+done36:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -20994,11 +21584,11 @@ done28:
 	VMOVUPS    Y0, 32(R8)
 	ADDQ       $+128, DI
 	ADDQ       $+64, R8
-	JMP        done21
+	JMP        done29
 
-wider27:
+wider35:
 	CMPQ         R11, $0x03
-	JNE          wider30
+	JNE          wider38
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -21011,9 +21601,9 @@ wider27:
 	ADDQ         $+192, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done31
+	JZ           done39
 
-loop32:
+loop40:
 	VBROADCASTSD 64(R9), Z7
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
 	VADDPD       Z8, Z0, Z0
@@ -21032,9 +21622,9 @@ loop32:
 	ADDQ         $+8, R9
 	ADDQ         $+192, R10
 	DECQ         R11
-	JNZ          loop32
+	JNZ          loop40
 
-done31:
+done39:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -21046,11 +21636,11 @@ done31:
 	VMOVUPS    Y0, 64(R8)
 	ADDQ       $+192, DI
 	ADDQ       $+96, R8
-	JMP        done21
+	JMP        done29
 
-wider30:
+wider38:
 	CMPQ         R11, $0x04
-	JNE          wider33
+	JNE          wider41
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -21065,9 +21655,9 @@ wider30:
 	ADDQ         $+256, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done34
+	JZ           done42
 
-loop35:
+loop43:
 	VBROADCASTSD 64(R9), Z9
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z10
 	VADDPD       Z10, Z0, Z0
@@ -21090,9 +21680,9 @@ loop35:
 	ADDQ         $+8, R9
 	ADDQ         $+256, R10
 	DECQ         R11
-	JNZ          loop35
+	JNZ          loop43
 
-done34:
+done42:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -21107,11 +21697,11 @@ done34:
 	VMOVUPS    Y0, 96(R8)
 	ADDQ       $+256, DI
 	ADDQ       $+128, R8
-	JMP        done21
+	JMP        done29
 
-wider33:
+wider41:
 	CMPQ         R11, $0x05
-	JNE          wider36
+	JNE          wider44
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -21128,9 +21718,9 @@ wider33:
 	ADDQ         $+320, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done37
+	JZ           done45
 
-loop38:
+loop46:
 	VBROADCASTSD 64(R9), Z11
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z12
 	VADDPD       Z12, Z0, Z0
@@ -21157,9 +21747,9 @@ loop38:
 	ADDQ         $+8, R9
 	ADDQ         $+320, R10
 	DECQ         R11
-	JNZ          loop38
+	JNZ          loop46
 
-done37:
+done45:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -21177,11 +21767,11 @@ done37:
 	VMOVUPS    Y0, 128(R8)
 	ADDQ       $+320, DI
 	ADDQ       $+160, R8
-	JMP        done21
+	JMP        done29
 
-wider36:
+wider44:
 	CMPQ         R11, $0x06
-	JNE          wider39
+	JNE          wider47
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -21200,9 +21790,9 @@ wider36:
 	ADDQ         $+384, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done40
+	JZ           done48
 
-loop41:
+loop49:
 	VBROADCASTSD 64(R9), Z13
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z14
 	VADDPD       Z14, Z0, Z0
@@ -21233,9 +21823,9 @@ loop41:
 	ADDQ         $+8, R9
 	ADDQ         $+384, R10
 	DECQ         R11
-	JNZ          loop41
+	JNZ          loop49
 
-done40:
+done48:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -21256,9 +21846,9 @@ done40:
 	VMOVUPS    Y0, 160(R8)
 	ADDQ       $+384, DI
 	ADDQ       $+192, R8
-	JMP        done21
+	JMP        done29
 
-wider39:
+wider47:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD 64(R9), Z1
 	VADDPD       (R10), Z1, Z2
@@ -21279,9 +21869,9 @@ wider39:
 	ADDQ         $+448, R10
 	MOVQ         8(AX), R11
 	DECQ         R11
-	JZ           done42
+	JZ           done50
 
-loop43:
+loop51:
 	VBROADCASTSD 64(R9), Z15
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z16
 	VADDPD       Z16, Z0, Z0
@@ -21316,9 +21906,9 @@ loop43:
 	ADDQ         $+8, R9
 	ADDQ         $+448, R10
 	DECQ         R11
-	JNZ          loop43
+	JNZ          loop51
 
-done42:
+done50:
 	VMOVUPD    Z2, (DI)
 	VCVTTPD2DQ Z3, Y0
 	VMOVUPS    Y0, (R8)
@@ -21343,27 +21933,27 @@ done42:
 	ADDQ       $+448, DI
 	ADDQ       $+224, R8
 
-done21:
+done29:
 	MOVQ    16(AX), DI
 	SHLQ    $0x05, DI
-	ADDQ    DI, 256(SP)
+	ADDQ    DI, 304(SP)
 	MOVQ    16(SP), DI
 	ADDQ    DI, DX
 	ADDQ    DI, BX
-	MOVQ    264(SP), DI
+	MOVQ    312(SP), DI
 	ADDQ    DI, SI
 	ADDQ    $+64, CX
-	MOVQ    312(SP), DI
+	MOVQ    376(SP), DI
 	CMPQ    CX, DI
-	JLT     group15
-	MOVQ    288(SP), CX
-	ADDQ    CX, 272(SP)
-	MOVQ    296(SP), CX
-	ADDQ    CX, 280(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 304(SP)
-	DECQ    320(SP)
-	JNZ     loop14
+	JLT     group23
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	MOVQ    344(SP), CX
+	ADDQ    CX, 328(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 368(SP)
+	DECQ    384(SP)
+	JNZ     loop20
 
 done1:
 	LDMXCSR (SP)
@@ -21372,7 +21962,7 @@ done1:
 
 // func forwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $456-8
+TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $520-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -21382,7 +21972,7 @@ TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -21412,698 +22002,872 @@ TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $456-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 120(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 128(SP)
+	XORL    CX, CX
+	MOVQ    CX, 136(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 128(SP)
+	MOVQ    CX, 144(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 136(SP)
+	MOVQ    CX, 152(SP)
 
 loop3:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
+	MOVQ    88(SP), CX
+	MOVQ    CX, 56(SP)
+	MOVQ    96(SP), CX
+	MOVQ    CX, 64(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    120(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   128(SP), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, 120(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group4:
-	VXORPD       Z0, Z0, Z0
-	CMPQ         120(SP), $0x00
-	JNE          tame5
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         48(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         64(SP), DX
-	XORL         BX, BX
+group6:
+	MOVQ 272(AX), CX
+	ADDQ 48(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 48(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 56(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 56(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed7
+	MOVQ 144(AX), DI
+	ADDQ 64(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 64(SP), R8
+	XORL R9, R9
 
-vector6:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+vector9:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector9
+	JMP        done8
+
+unkeyed7:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         136(SP), $0x00
+	JNE          tame10
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), DI
+	ADDQ         48(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         64(SP), R8
+	XORL         R9, R9
+
+vector11:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector6
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector11
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         40(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         40(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame5:
-	MOVQ 240(AX), CX
-	ADDQ 48(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 48(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 64(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 64(SP), SI
-	MOVQ 360(AX), DI
+tame10:
+	MOVQ 440(AX), DI
 	ADDQ 56(SP), DI
-	MOVQ 384(AX), R8
+	MOVQ 464(AX), R8
 	ADDQ 56(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 56(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 56(SP), R10
+	MOVQ 144(AX), R9
+	ADDQ 64(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 64(SP), R10
 	XORL R11, R11
 
-vector7:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+vector12:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector7
-	XORL       SI, SI
-	MOVQ       48(AX), R9
-	XORL       R10, R10
+	JLT        vector12
 
-vector8:
-	MOVQ         SI, BX
-	ADDQ         $+2, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+done8:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector13:
+	MOVQ         R8, DI
+	ADDQ         $+2, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
-	VADDPD       64(R12), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD       64(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Z2
+	VMOVUPD      64(SI)(R11*8), Z2
 	VADDPD       192(R12), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	VXORPD       Z3, Z3, Z3
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
-	VMAXPD       Z4, Z0, Z4
-	IMUL3Q       $0x00000080, BX, R11
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
+	VMAXPD       Z3, Z1, Z3
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VSUBPD       Z4, Z1, Z1
-	VMOVUPD      64(DI)(R12*8), Z5
-	VMULPD       (R11), Z5, Z5
-	VSCALEFPD    Z1, Z5, Z1
-	VADDPD       Z1, Z3, Z3
-	MOVLQSX      4(R9)(BX*4), BX
-	VSUBPD       Z4, Z2, Z1
-	VMOVUPD      64(DI)(BX*8), Z2
-	VMULPD       128(R11), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z3, Z3
-	VMOVUPD      Z3, (CX)(R10*1)
-	VMOVUPD      Z0, (DX)(R10*1)
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z3, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z4
+	VMULPD       (R11), Z4, Z4
+	VSCALEFPD    Z0, Z4, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), DI
+	VSUBPD       Z3, Z2, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
+	VMULPD       128(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector8
+	JLT          vector13
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         128(SP), CX
+	MOVQ         144(SP), CX
 	CMPQ         40(SP), CX
-	JLT          group4
+	JLT          group6
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 120(SP)
-	DECQ         136(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 136(SP)
+	DECQ         152(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 152(SP)
+	JNE   larger14
 	XORL  CX, CX
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
 	MOVQ  CX, 176(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 184(SP)
-	MOVQ  184(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 208(SP)
-	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 200(SP)
+	MOVQ  200(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 224(SP)
+	MOVQ  CX, 232(SP)
 	XORL  CX, CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 240(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 264(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 240(SP)
+	MOVQ  CX, 272(SP)
 
-loop10:
-	MOVQ 192(SP), CX
-	MOVQ CX, 160(SP)
-	MOVQ 200(SP), CX
-	MOVQ CX, 168(SP)
-	MOVQ $+0, 144(SP)
-	MOVQ $+0, 152(SP)
+loop15:
+	MOVQ    208(SP), CX
+	MOVQ    CX, 176(SP)
+	MOVQ    216(SP), CX
+	MOVQ    CX, 184(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed16
+	MOVQ    240(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   248(SP), CX
+	MOVQ    CX, 184(SP)
+	ADDQ    $+4, 240(SP)
+	JMP     done17
 
-group11:
+unkeyed16:
+done17:
+	MOVQ $+0, 160(SP)
+	MOVQ $+0, 168(SP)
+
+group18:
+	MOVQ 272(AX), CX
+	ADDQ 168(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 168(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 176(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 176(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed19
+	MOVQ 144(AX), DI
+	ADDQ 184(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 184(SP), R8
+	XORL R9, R9
+
+vector21:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector21
+	JMP        done20
+
+unkeyed19:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         224(SP), $0x00
-	JNE          tame12
+	CMPQ         256(SP), $0x00
+	JNE          tame22
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         152(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         168(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         168(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         184(SP), R8
+	XORL         R9, R9
 
-vector13:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+vector23:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector13
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector23
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         144(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         160(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame12:
-	MOVQ 240(AX), CX
-	ADDQ 152(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 152(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 168(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 168(SP), SI
-	MOVQ 360(AX), DI
-	ADDQ 160(SP), DI
-	MOVQ 384(AX), R8
-	ADDQ 160(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 160(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 160(SP), R10
+tame22:
+	MOVQ 440(AX), DI
+	ADDQ 176(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 176(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 184(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 184(SP), R10
 	XORL R11, R11
 
-vector14:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+vector24:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector14
-	XORL       SI, SI
-	MOVQ       48(AX), R9
-	XORL       R10, R10
+	JLT        vector24
 
-vector15:
-	MOVQ         SI, BX
-	ADDQ         $+3, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+done20:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector25:
+	MOVQ         R8, DI
+	ADDQ         $+3, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
-	VADDPD       64(R12), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD       64(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z2
+	VMOVUPD      64(SI)(R13*8), Z2
 	VADDPD       192(R12), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Z3
+	VMOVUPD      64(SI)(R11*8), Z3
 	VADDPD       320(R12), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
-	VMAXPD       Z5, Z0, Z5
-	IMUL3Q       $0x00000080, BX, R11
+	VMAXPD       Z3, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VSUBPD       Z5, Z1, Z1
-	VMOVUPD      64(DI)(R12*8), Z6
-	VMULPD       (R11), Z6, Z6
-	VSCALEFPD    Z1, Z6, Z1
-	VADDPD       Z1, Z4, Z4
-	MOVLQSX      4(R9)(BX*4), R12
-	VSUBPD       Z5, Z2, Z1
-	VMOVUPD      64(DI)(R12*8), Z2
-	VMULPD       128(R11), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	MOVLQSX      8(R9)(BX*4), BX
-	VSUBPD       Z5, Z3, Z1
-	VMOVUPD      64(DI)(BX*8), Z2
-	VMULPD       256(R11), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	VMOVUPD      Z4, (CX)(R10*1)
-	VMOVUPD      Z0, (DX)(R10*1)
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z5
+	VMULPD       (R11), Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), R12
+	VSUBPD       Z4, Z2, Z2
+	VMOVUPD      64(BX)(R12*8), Z5
+	VMULPD       128(R11), Z5, Z5
+	VSCALEFPD    Z2, Z5, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(DI*4), DI
+	VSUBPD       Z4, Z3, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
+	VMULPD       256(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector15
+	JLT          vector25
 	MOVQ         16(SP), CX
-	ADDQ         CX, 152(SP)
-	ADDQ         CX, 160(SP)
-	MOVQ         184(SP), CX
 	ADDQ         CX, 168(SP)
-	ADDQ         $+64, 144(SP)
+	ADDQ         CX, 176(SP)
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	ADDQ         $+64, 160(SP)
+	MOVQ         264(SP), CX
+	CMPQ         160(SP), CX
+	JLT          group18
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
 	MOVQ         232(SP), CX
-	CMPQ         144(SP), CX
-	JLT          group11
-	MOVQ         208(SP), CX
-	ADDQ         CX, 192(SP)
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 224(SP)
-	DECQ         240(SP)
-	JNZ          loop10
+	ADDQ         CX, 216(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 256(SP)
+	DECQ         272(SP)
+	JNZ          loop15
 	JMP          done1
 
-larger9:
+larger14:
 	CMPQ  96(AX), $0x04
-	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 248(SP)
-	XORL  CX, CX
-	MOVQ  CX, 256(SP)
-	XORL  CX, CX
-	MOVQ  CX, 264(SP)
-	XORL  CX, CX
-	MOVQ  CX, 272(SP)
+	JNE   larger26
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 288(SP)
-	MOVQ  288(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 312(SP)
-	MOVQ  CX, 320(SP)
 	XORL  CX, CX
 	MOVQ  CX, 296(SP)
 	XORL  CX, CX
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 320(SP)
+	MOVQ  320(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 344(SP)
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
 	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 360(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 384(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 344(SP)
+	MOVQ  CX, 392(SP)
 
-loop17:
-	MOVQ 296(SP), CX
-	MOVQ CX, 264(SP)
-	MOVQ 304(SP), CX
-	MOVQ CX, 272(SP)
-	MOVQ $+0, 248(SP)
-	MOVQ $+0, 256(SP)
+loop27:
+	MOVQ    328(SP), CX
+	MOVQ    CX, 296(SP)
+	MOVQ    336(SP), CX
+	MOVQ    CX, 304(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed28
+	MOVQ    360(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   368(SP), CX
+	MOVQ    CX, 304(SP)
+	ADDQ    $+4, 360(SP)
+	JMP     done29
 
-group18:
+unkeyed28:
+done29:
+	MOVQ $+0, 280(SP)
+	MOVQ $+0, 288(SP)
+
+group30:
+	MOVQ 272(AX), CX
+	ADDQ 288(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 288(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 296(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 296(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed31
+	MOVQ 144(AX), DI
+	ADDQ 304(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 304(SP), R8
+	XORL R9, R9
+
+vector33:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector33
+	JMP        done32
+
+unkeyed31:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         328(SP), $0x00
-	JNE          tame19
+	CMPQ         376(SP), $0x00
+	JNE          tame34
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         256(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         272(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         288(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         304(SP), R8
+	XORL         R9, R9
 
-vector20:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+vector35:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector20
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector35
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         248(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         280(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame19:
-	MOVQ 240(AX), CX
-	ADDQ 256(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 256(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 272(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 272(SP), SI
-	MOVQ 360(AX), DI
-	ADDQ 264(SP), DI
-	MOVQ 384(AX), R8
-	ADDQ 264(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 264(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 264(SP), R10
+tame34:
+	MOVQ 440(AX), DI
+	ADDQ 296(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 296(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 304(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 304(SP), R10
 	XORL R11, R11
 
-vector21:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+vector36:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector21
-	XORL       SI, SI
-	MOVQ       48(AX), R9
-	XORL       R10, R10
+	JLT        vector36
 
-vector22:
-	MOVQ         SI, BX
-	ADDQ         $+4, SI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+done32:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector37:
+	MOVQ         R8, DI
+	ADDQ         $+4, R8
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
-	VADDPD       64(R12), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD       64(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z2
+	VMOVUPD      64(SI)(R13*8), Z2
 	VADDPD       192(R12), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
+	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z3
+	VMOVUPD      64(SI)(R13*8), Z3
 	VADDPD       320(R12), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
+	VMAXPD       Z3, Z1, Z1
 	MOVLQSX      12(R9)(R11*4), R11
-	VMOVUPD      64(R8)(R11*8), Z4
+	VMOVUPD      64(SI)(R11*8), Z4
 	VADDPD       448(R12), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
-	VMAXPD       Z6, Z0, Z6
-	IMUL3Q       $0x00000080, BX, R11
+	VMAXPD       Z4, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
-	MOVLQSX      (R9)(BX*4), R12
-	VSUBPD       Z6, Z1, Z1
-	VMOVUPD      64(DI)(R12*8), Z7
-	VMULPD       (R11), Z7, Z7
-	VSCALEFPD    Z1, Z7, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      4(R9)(BX*4), R12
-	VSUBPD       Z6, Z2, Z1
-	VMOVUPD      64(DI)(R12*8), Z2
-	VMULPD       128(R11), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      8(R9)(BX*4), R12
-	VSUBPD       Z6, Z3, Z1
-	VMOVUPD      64(DI)(R12*8), Z2
-	VMULPD       256(R11), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      12(R9)(BX*4), BX
-	VSUBPD       Z6, Z4, Z1
-	VMOVUPD      64(DI)(BX*8), Z2
-	VMULPD       384(R11), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VMOVUPD      Z5, (CX)(R10*1)
-	VMOVUPD      Z0, (DX)(R10*1)
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z6
+	VMULPD       (R11), Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), R12
+	VSUBPD       Z5, Z2, Z2
+	VMOVUPD      64(BX)(R12*8), Z6
+	VMULPD       128(R11), Z6, Z6
+	VSCALEFPD    Z2, Z6, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(DI*4), R12
+	VSUBPD       Z5, Z3, Z2
+	VMOVUPD      64(BX)(R12*8), Z3
+	VMULPD       256(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      12(R9)(DI*4), DI
+	VSUBPD       Z5, Z4, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
+	VMULPD       384(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector22
+	JLT          vector37
 	MOVQ         16(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         CX, 264(SP)
-	MOVQ         288(SP), CX
-	ADDQ         CX, 272(SP)
-	ADDQ         $+64, 248(SP)
-	MOVQ         336(SP), CX
-	CMPQ         248(SP), CX
-	JLT          group18
-	MOVQ         312(SP), CX
+	ADDQ         CX, 288(SP)
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 328(SP)
-	DECQ         344(SP)
-	JNZ          loop17
+	ADDQ         $+64, 280(SP)
+	MOVQ         384(SP), CX
+	CMPQ         280(SP), CX
+	JLT          group30
+	MOVQ         344(SP), CX
+	ADDQ         CX, 328(SP)
+	MOVQ         352(SP), CX
+	ADDQ         CX, 336(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 376(SP)
+	DECQ         392(SP)
+	JNZ          loop27
 	JMP          done1
 
-larger16:
-	XORL  CX, CX
-	MOVQ  CX, 352(SP)
-	XORL  CX, CX
-	MOVQ  CX, 360(SP)
-	XORL  CX, CX
-	MOVQ  CX, 368(SP)
-	XORL  CX, CX
-	MOVQ  CX, 376(SP)
-	XORL  CX, CX
-	MOVQ  CX, 384(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 392(SP)
-	MOVQ  392(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 416(SP)
-	MOVQ  CX, 424(SP)
+larger26:
 	XORL  CX, CX
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 408(SP)
 	XORL  CX, CX
+	MOVQ  CX, 416(SP)
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
 	MOVQ  CX, 432(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 440(SP)
+	MOVQ  440(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 464(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 480(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 488(SP)
+	XORL  CX, CX
+	MOVQ  CX, 496(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 504(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 512(SP)
 
-loop23:
-	MOVQ 400(SP), CX
-	MOVQ CX, 368(SP)
-	MOVQ 408(SP), CX
-	MOVQ CX, 376(SP)
-	MOVQ $+0, 352(SP)
-	MOVQ $+0, 360(SP)
+loop38:
+	MOVQ    448(SP), CX
+	MOVQ    CX, 416(SP)
+	MOVQ    456(SP), CX
+	MOVQ    CX, 424(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed39
+	MOVQ    480(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   488(SP), CX
+	MOVQ    CX, 424(SP)
+	ADDQ    $+4, 480(SP)
+	JMP     done40
 
-group24:
+unkeyed39:
+done40:
+	MOVQ $+0, 400(SP)
+	MOVQ $+0, 408(SP)
+
+group41:
+	MOVQ 272(AX), CX
+	ADDQ 408(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 408(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 416(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 416(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed42
+	MOVQ 144(AX), DI
+	ADDQ 424(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 424(SP), R8
+	XORL R9, R9
+
+vector44:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector44
+	JMP        done43
+
+unkeyed42:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         432(SP), $0x00
-	JNE          tame25
+	CMPQ         496(SP), $0x00
+	JNE          tame45
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         360(SP), CX
-	MOVQ         168(AX), DX
-	ADDQ         376(SP), DX
-	XORL         BX, BX
+	MOVQ         296(AX), DI
+	ADDQ         408(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         424(SP), R8
+	XORL         R9, R9
 
-vector26:
-	VMOVUPD      (DX), Z1
-	VADDPD       (CX)(BX*1), Z1, Z1
+vector46:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
-	ADDQ         32(SP), DX
-	ADDQ         $+64, BX
-	CMPQ         BX, 16(SP)
-	JLT          vector26
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector46
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         352(SP), CX
-	VADDPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (CX)
+	MOVQ         320(AX), DI
+	ADDQ         400(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame25:
-	MOVQ 240(AX), CX
-	ADDQ 360(SP), CX
-	MOVQ 264(AX), DX
-	ADDQ 360(SP), DX
-	MOVQ 144(AX), BX
-	ADDQ 376(SP), BX
-	MOVQ 168(AX), SI
-	ADDQ 376(SP), SI
-	MOVQ 360(AX), DI
-	ADDQ 368(SP), DI
-	MOVQ 384(AX), R8
-	ADDQ 368(SP), R8
-	MOVQ 408(AX), R9
-	ADDQ 368(SP), R9
-	MOVQ 432(AX), R10
-	ADDQ 368(SP), R10
+tame45:
+	MOVQ 440(AX), DI
+	ADDQ 416(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 416(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 424(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 424(SP), R10
 	XORL R11, R11
 
-vector27:
-	VMOVUPD    (BX), Z1
-	VMOVUPD    (SI), Z2
+vector47:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
-	VMOVUPD    Z1, (R9)(R11*1)
-	VMOVUPD    Z2, (R10)(R11*1)
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
 	VMULPD     (CX)(R11*1), Z1, Z1
 	VGETMANTPD $0x00, Z1, Z3
 	VADDPD     (DX)(R11*1), Z2, Z2
 	VGETEXPPD  Z1, Z1
 	VADDPD     Z1, Z2, Z1
-	VMOVUPD    Z3, 64(DI)(R11*1)
-	VMOVUPD    Z1, 64(R8)(R11*1)
-	ADDQ       32(SP), BX
-	ADDQ       32(SP), SI
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector27
-	XORL       SI, SI
-	MOVQ       48(AX), R9
-	XORL       R10, R10
+	JLT        vector47
 
-vector28:
-	MOVQ         SI, BX
-	MOVQ         R10, SI
-	SHRQ         $0x04, SI
-	ADDQ         72(AX), SI
-	MOVLQSX      (SI), SI
+done43:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector48:
+	MOVQ         R8, DI
+	MOVQ         R10, R8
+	SHRQ         $0x04, R8
+	ADDQ         72(AX), R8
+	MOVLQSX      (R8), R8
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         BX, R11
+	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term29:
+term49:
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(R8)(R13*8), Z1
+	VMOVUPD      64(SI)(R13*8), Z1
 	VADDPD       64(R12), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $+128, R12
 	INCQ         R11
-	CMPQ         R11, SI
-	JLT          term29
+	CMPQ         R11, R8
+	JLT          term49
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
-	IMUL3Q       $0x00000080, BX, R11
+	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
 
-term30:
-	MOVLQSX   (R9)(BX*4), R12
-	VMOVUPD   64(R8)(R12*8), Z3
+term50:
+	MOVLQSX   (R9)(DI*4), R12
+	VMOVUPD   64(SI)(R12*8), Z3
 	VADDPD    64(R11), Z3, Z3
 	VSUBPD    Z2, Z3, Z3
-	VMOVUPD   64(DI)(R12*8), Z4
+	VMOVUPD   64(BX)(R12*8), Z4
 	VMULPD    (R11), Z4, Z4
 	VSCALEFPD Z3, Z4, Z3
 	VADDPD    Z3, Z1, Z1
 	ADDQ      $+128, R11
-	INCQ      BX
-	CMPQ      BX, SI
-	JLT       term30
+	INCQ      DI
+	CMPQ      DI, R8
+	JLT       term50
 	VMOVUPD   Z1, (CX)(R10*1)
 	VMOVUPD   Z0, (DX)(R10*1)
 	ADDQ      $+64, R10
 	CMPQ      R10, 16(SP)
-	JLT       vector28
+	JLT       vector48
 	MOVQ      16(SP), CX
-	ADDQ      CX, 360(SP)
-	ADDQ      CX, 368(SP)
-	MOVQ      392(SP), CX
-	ADDQ      CX, 376(SP)
-	ADDQ      $+64, 352(SP)
-	MOVQ      440(SP), CX
-	CMPQ      352(SP), CX
-	JLT       group24
-	MOVQ      416(SP), CX
-	ADDQ      CX, 400(SP)
-	MOVQ      424(SP), CX
 	ADDQ      CX, 408(SP)
-	MOVBQZX   232(AX), CX
-	MOVQ      CX, 432(SP)
-	DECQ      448(SP)
-	JNZ       loop23
+	ADDQ      CX, 416(SP)
+	MOVQ      440(SP), CX
+	ADDQ      CX, 424(SP)
+	ADDQ      $+64, 400(SP)
+	MOVQ      504(SP), CX
+	CMPQ      400(SP), CX
+	JLT       group41
+	MOVQ      464(SP), CX
+	ADDQ      CX, 448(SP)
+	MOVQ      472(SP), CX
+	ADDQ      CX, 456(SP)
+	MOVBQZX   264(AX), CX
+	MOVQ      CX, 496(SP)
+	DECQ      512(SP)
+	JNZ       loop38
 
 done1:
 	LDMXCSR (SP)
@@ -22112,7 +22876,7 @@ done1:
 
 // func backwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $456-8
+TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $552-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -22122,7 +22886,7 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -22160,29 +22924,50 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $456-8
 	IMULQ   112(SP), CX
 	NEGQ    112(SP)
 	MOVQ    CX, 96(SP)
+	MOVQ    232(AX), CX
+	MOVQ    128(AX), DX
+	LEAQ    -4(CX)(DX*4), CX
+	MOVQ    CX, 128(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 136(SP)
 	XORL    CX, CX
-	MOVQ    CX, 120(SP)
+	MOVQ    CX, 144(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 128(SP)
+	MOVQ    CX, 152(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 136(SP)
+	MOVQ    CX, 160(SP)
 
 loop3:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
+	MOVQ    88(SP), CX
+	MOVQ    CX, 56(SP)
+	MOVQ    96(SP), CX
+	MOVQ    CX, 64(SP)
+	MOVQ    56(SP), CX
+	MOVQ    CX, 120(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    128(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   136(SP), CX
+	MOVQ    CX, 120(SP)
+	ADDQ    $-4, 128(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group4:
-	CMPQ 544(AX), $0x00
-	JNE  counting5
-	MOVQ 456(AX), CX
+group6:
+	CMPQ 576(AX), $0x00
+	JNE  counting7
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -22191,60 +22976,58 @@ group4:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector7:
+vector9:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD       64(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD       192(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z2, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
-	VADDPD       64(R11)(R12*1), Z0, Z4
+	VADDPD       64(R11)(R12*1), Z1, Z4
 	VSCALEFPD    Z4, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
-	VMAXPD       Z5, Z0, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VSUBPD       Z5, Z1, Z1
-	VMOVUPD      64(CX)(R11*8), Z6
-	VMULPD       (R10), Z6, Z6
-	VSCALEFPD    Z1, Z6, Z1
-	VADDPD       Z1, Z4, Z4
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z5
+	VMULPD       (R10), Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), SI
-	VSUBPD       Z5, Z2, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
-	VMULPD       128(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	VMULPD       Z4, Z3, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VSUBPD       Z4, Z2, Z2
+	VMOVUPD      64(CX)(SI*8), Z4
+	VMULPD       128(R10), Z4, Z4
+	VSCALEFPD    Z2, Z4, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z3, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Z4, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	ADDQ         120(SP), R11
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -22252,14 +23035,14 @@ vector7:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector7
-	JMP          done6
+	JLT          vector9
+	JMP          done8
 
-counting5:
-	MOVQ 456(AX), CX
+counting7:
+	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
+	MOVQ 512(AX), DX
 	ADDQ 56(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
@@ -22268,70 +23051,68 @@ counting5:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector8:
+vector10:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD       64(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R10
 	VMOVUPD      64(DX)(R10*8), Z2
 	VADDPD       192(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z2, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
 	ADDQ         56(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z3
-	VADDPD       64(R11)(R12*1), Z0, Z4
+	VADDPD       64(R11)(R12*1), Z1, Z4
 	VSCALEFPD    Z4, Z3, Z3
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
-	VMAXPD       Z5, Z0, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VSUBPD       Z5, Z1, Z1
-	VMOVUPD      64(CX)(R12*8), Z6
-	VMULPD       (R10), Z6, Z6
-	VSCALEFPD    Z1, Z6, Z1
-	VADDPD       Z1, Z4, Z4
-	VFMADD213PD  (R11), Z3, Z1
-	VMOVUPD      Z1, (R11)
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z5
+	VMULPD       (R10), Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z5
+	VFMADD213PD  (R11), Z3, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), SI
-	VSUBPD       Z5, Z2, Z1
+	VSUBPD       Z4, Z2, Z0
 	VMOVUPD      64(CX)(SI*8), Z2
 	VMULPD       128(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z4, Z4
-	VFMADD213PD  (R11), Z3, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z5, Z5
+	VFMADD213PD  (R11), Z3, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
-	VMULPD       Z4, Z3, Z1
+	VMULPD       Z5, Z3, Z0
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         56(SP), R11
-	VMULPD       (SI)(R11*1), Z4, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	ADDQ         120(SP), R11
+	VMULPD       (SI)(R11*1), Z5, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
 	ADDQ         56(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
@@ -22339,628 +23120,683 @@ vector8:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
+	JLT          vector10
 
-done6:
+done8:
 	MOVQ    16(SP), CX
 	ADDQ    CX, 48(SP)
 	ADDQ    CX, 56(SP)
 	MOVQ    80(SP), CX
 	ADDQ    CX, 64(SP)
 	ADDQ    $+64, 40(SP)
-	MOVQ    128(SP), CX
+	MOVQ    152(SP), CX
 	CMPQ    40(SP), CX
-	JLT     group4
+	JLT     group6
 	MOVQ    104(SP), CX
 	ADDQ    CX, 88(SP)
 	MOVQ    112(SP), CX
 	ADDQ    CX, 96(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 120(SP)
-	DECQ    136(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 144(SP)
+	DECQ    160(SP)
 	JNZ     loop3
 	JMP     done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 152(SP)
-	XORL  CX, CX
-	MOVQ  CX, 160(SP)
+	JNE   larger11
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
 	MOVQ  CX, 176(SP)
+	XORL  CX, CX
+	MOVQ  CX, 184(SP)
+	XORL  CX, CX
+	MOVQ  CX, 192(SP)
+	XORL  CX, CX
+	MOVQ  CX, 200(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 184(SP)
-	MOVQ  184(SP), CX
+	MOVQ  CX, 208(SP)
+	MOVQ  208(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 208(SP)
+	MOVQ  DX, 232(SP)
+	MOVQ  CX, 240(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 232(SP), CX
+	NEGQ  232(SP)
 	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 208(SP), CX
-	NEGQ  208(SP)
-	MOVQ  CX, 192(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 216(SP), CX
-	NEGQ  216(SP)
-	MOVQ  CX, 200(SP)
-	XORL  CX, CX
+	IMULQ 240(SP), CX
+	NEGQ  240(SP)
 	MOVQ  CX, 224(SP)
-	MOVQ  136(AX), CX
-	SHLQ  $0x06, CX
-	MOVQ  CX, 232(SP)
-	MOVQ  128(AX), CX
-	MOVQ  CX, 240(SP)
-
-loop10:
-	MOVQ 192(SP), CX
-	MOVQ CX, 160(SP)
-	MOVQ 200(SP), CX
-	MOVQ CX, 168(SP)
-	MOVQ $+0, 144(SP)
-	MOVQ $+0, 152(SP)
-
-group11:
-	CMPQ 544(AX), $0x00
-	JNE  counting12
-	MOVQ 456(AX), CX
-	ADDQ 160(SP), CX
-	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 160(SP), DX
-	ADDQ 24(SP), DX
-	MOVQ 192(AX), BX
-	ADDQ 168(SP), BX
-	XORL DI, DI
-	MOVQ 48(AX), R8
-	XORL R9, R9
-
-vector14:
-	MOVQ         DI, SI
-	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         SI, R10
-	IMUL3Q       $0x00000080, R10, R11
-	ADDQ         24(AX), R11
-	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD       64(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVLQSX      4(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z2
-	VADDPD       192(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVLQSX      8(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z3
-	VADDPD       320(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
-	MOVQ         R9, R12
-	ADDQ         160(SP), R12
-	VMOVUPD      64(R10)(R12*1), Z4
-	VADDPD       64(R11)(R12*1), Z0, Z5
-	VSCALEFPD    Z5, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
-	VMAXPD       Z6, Z0, Z6
-	IMUL3Q       $0x00000080, SI, R10
-	ADDQ         24(AX), R10
-	MOVLQSX      (R8)(SI*4), R11
-	VSUBPD       Z6, Z1, Z1
-	VMOVUPD      64(CX)(R11*8), Z7
-	VMULPD       (R10), Z7, Z7
-	VSCALEFPD    Z1, Z7, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      4(R8)(SI*4), R11
-	VSUBPD       Z6, Z2, Z1
-	VMOVUPD      64(CX)(R11*8), Z2
-	VMULPD       128(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	MOVLQSX      8(R8)(SI*4), SI
-	VSUBPD       Z6, Z3, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
-	VMULPD       256(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VMULPD       Z5, Z4, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Z5, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMOVUPD      Z2, 64(SI)(R11*1)
-	VMOVUPD      Z0, 64(R10)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         $+64, R9
-	CMPQ         R9, 16(SP)
-	JLT          vector14
-	JMP          done13
-
-counting12:
-	MOVQ 456(AX), CX
-	ADDQ 160(SP), CX
-	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 160(SP), DX
-	ADDQ 24(SP), DX
-	MOVQ 192(AX), BX
-	ADDQ 168(SP), BX
-	XORL DI, DI
-	MOVQ 48(AX), R8
-	XORL R9, R9
-
-vector15:
-	MOVQ         DI, SI
-	ADDQ         $+3, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         SI, R10
-	IMUL3Q       $0x00000080, R10, R11
-	ADDQ         24(AX), R11
-	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD       64(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
-	MOVLQSX      4(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z2
-	VADDPD       192(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVLQSX      8(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z3
-	VADDPD       320(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
-	MOVQ         R9, R12
-	ADDQ         160(SP), R12
-	VMOVUPD      64(R10)(R12*1), Z4
-	VADDPD       64(R11)(R12*1), Z0, Z5
-	VSCALEFPD    Z5, Z4, Z4
-	MOVQ         SI, R10
-	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
-	ADDQ         R10, R11
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
-	VMAXPD       Z6, Z0, Z6
-	IMUL3Q       $0x00000080, SI, R10
-	ADDQ         24(AX), R10
-	MOVLQSX      (R8)(SI*4), R12
-	VSUBPD       Z6, Z1, Z1
-	VMOVUPD      64(CX)(R12*8), Z7
-	VMULPD       (R10), Z7, Z7
-	VSCALEFPD    Z1, Z7, Z1
-	VADDPD       Z1, Z5, Z5
-	VFMADD213PD  (R11), Z4, Z1
-	VMOVUPD      Z1, (R11)
-	ADDQ         $+64, R11
-	MOVLQSX      4(R8)(SI*4), R12
-	VSUBPD       Z6, Z2, Z1
-	VMOVUPD      64(CX)(R12*8), Z2
-	VMULPD       128(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VFMADD213PD  (R11), Z4, Z1
-	VMOVUPD      Z1, (R11)
-	ADDQ         $+64, R11
-	MOVLQSX      8(R8)(SI*4), SI
-	VSUBPD       Z6, Z3, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
-	VMULPD       256(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z5, Z5
-	VFMADD213PD  (R11), Z4, Z1
-	VMOVUPD      Z1, (R11)
-	ADDQ         $+64, R11
-	VMULPD       Z5, Z4, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMULPD       (SI)(R11*1), Z5, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
-	MOVQ         R9, R11
-	ADDQ         160(SP), R11
-	VMOVUPD      Z2, 64(SI)(R11*1)
-	VMOVUPD      Z0, 64(R10)(R11*1)
-	ADDQ         32(SP), BX
-	ADDQ         $+64, R9
-	CMPQ         R9, 16(SP)
-	JLT          vector15
-
-done13:
-	MOVQ    16(SP), CX
-	ADDQ    CX, 152(SP)
-	ADDQ    CX, 160(SP)
-	MOVQ    184(SP), CX
-	ADDQ    CX, 168(SP)
-	ADDQ    $+64, 144(SP)
-	MOVQ    232(SP), CX
-	CMPQ    144(SP), CX
-	JLT     group11
-	MOVQ    208(SP), CX
-	ADDQ    CX, 192(SP)
-	MOVQ    216(SP), CX
-	ADDQ    CX, 200(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 224(SP)
-	DECQ    240(SP)
-	JNZ     loop10
-	JMP     done1
-
-larger9:
-	CMPQ  96(AX), $0x04
-	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 248(SP)
-	XORL  CX, CX
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
 	MOVQ  CX, 256(SP)
-	XORL  CX, CX
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 264(SP)
 	XORL  CX, CX
 	MOVQ  CX, 272(SP)
-	XORL  CX, CX
-	MOVQ  CX, 280(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 288(SP)
-	MOVQ  288(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 312(SP)
-	MOVQ  CX, 320(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 312(SP), CX
-	NEGQ  312(SP)
-	MOVQ  CX, 296(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 320(SP), CX
-	NEGQ  320(SP)
-	MOVQ  CX, 304(SP)
-	XORL  CX, CX
-	MOVQ  CX, 328(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 280(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 344(SP)
+	MOVQ  CX, 288(SP)
 
-loop17:
-	MOVQ 296(SP), CX
-	MOVQ CX, 264(SP)
-	MOVQ 304(SP), CX
-	MOVQ CX, 272(SP)
-	MOVQ $+0, 248(SP)
-	MOVQ $+0, 256(SP)
+loop12:
+	MOVQ    216(SP), CX
+	MOVQ    CX, 184(SP)
+	MOVQ    224(SP), CX
+	MOVQ    CX, 192(SP)
+	MOVQ    184(SP), CX
+	MOVQ    CX, 248(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed13
+	MOVQ    256(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   264(SP), CX
+	MOVQ    CX, 248(SP)
+	ADDQ    $-4, 256(SP)
+	JMP     done14
 
-group18:
-	CMPQ 544(AX), $0x00
-	JNE  counting19
-	MOVQ 456(AX), CX
-	ADDQ 264(SP), CX
+unkeyed13:
+done14:
+	MOVQ $+0, 168(SP)
+	MOVQ $+0, 176(SP)
+
+group15:
+	CMPQ 576(AX), $0x00
+	JNE  counting16
+	MOVQ 488(AX), CX
+	ADDQ 184(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 264(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 184(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 272(SP), BX
+	ADDQ 192(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector21:
+vector18:
 	MOVQ         DI, SI
-	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	ADDQ         $+3, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD       64(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z2
 	VADDPD       192(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVLQSX      8(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z3
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD       320(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	MOVLQSX      12(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z4
-	VADDPD       448(R11), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         264(SP), R12
-	VMOVUPD      64(R10)(R12*1), Z5
-	VADDPD       64(R11)(R12*1), Z0, Z6
-	VSCALEFPD    Z6, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
-	VMAXPD       Z7, Z0, Z7
+	ADDQ         184(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z1, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VSUBPD       Z7, Z1, Z1
-	VMOVUPD      64(CX)(R11*8), Z8
-	VMULPD       (R10), Z8, Z8
-	VSCALEFPD    Z1, Z8, Z1
-	VADDPD       Z1, Z6, Z6
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z6
+	VMULPD       (R10), Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), R11
-	VSUBPD       Z7, Z2, Z1
-	VMOVUPD      64(CX)(R11*8), Z2
-	VMULPD       128(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	MOVLQSX      8(R8)(SI*4), R11
-	VSUBPD       Z7, Z3, Z1
-	VMOVUPD      64(CX)(R11*8), Z2
-	VMULPD       256(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	MOVLQSX      12(R8)(SI*4), SI
-	VSUBPD       Z7, Z4, Z1
-	VMOVUPD      64(CX)(SI*8), Z2
-	VMULPD       384(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VMULPD       Z6, Z5, Z1
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VSUBPD       Z5, Z2, Z2
+	VMOVUPD      64(CX)(R11*8), Z6
+	VMULPD       128(R10), Z6, Z6
+	VSCALEFPD    Z2, Z6, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z5, Z3, Z2
+	VMOVUPD      64(CX)(SI*8), Z3
+	VMULPD       256(R10), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z4, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Z6, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
+	ADDQ         184(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector21
-	JMP          done20
+	JLT          vector18
+	JMP          done17
 
-counting19:
-	MOVQ 456(AX), CX
-	ADDQ 264(SP), CX
+counting16:
+	MOVQ 488(AX), CX
+	ADDQ 184(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 264(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 184(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 272(SP), BX
+	ADDQ 192(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector22:
+vector19:
 	MOVQ         DI, SI
-	ADDQ         $+4, DI
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	ADDQ         $+3, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z1
-	VADDPD       64(R11), Z1, Z1
-	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z2
 	VADDPD       192(R11), Z2, Z2
-	VMAXPD       Z2, Z0, Z0
-	MOVLQSX      8(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z3
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
 	VADDPD       320(R11), Z3, Z3
-	VMAXPD       Z3, Z0, Z0
-	MOVLQSX      12(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z4
-	VADDPD       448(R11), Z4, Z4
-	VMAXPD       Z4, Z0, Z0
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         264(SP), R12
-	VMOVUPD      64(R10)(R12*1), Z5
-	VADDPD       64(R11)(R12*1), Z0, Z6
-	VSCALEFPD    Z6, Z5, Z5
+	ADDQ         184(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z1, Z5
+	VSCALEFPD    Z5, Z4, Z4
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
-	VXORPD       Z6, Z6, Z6
-	VBROADCASTSD xffefffffffffffff<>+0(SB), Z7
-	VMAXPD       Z7, Z0, Z7
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
-	VSUBPD       Z7, Z1, Z1
-	VMOVUPD      64(CX)(R12*8), Z8
-	VMULPD       (R10), Z8, Z8
-	VSCALEFPD    Z1, Z8, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z6
+	VMULPD       (R10), Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
-	VSUBPD       Z7, Z2, Z1
+	VSUBPD       Z5, Z2, Z0
 	VMOVUPD      64(CX)(R12*8), Z2
 	VMULPD       128(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
-	MOVLQSX      8(R8)(SI*4), R12
-	VSUBPD       Z7, Z3, Z1
-	VMOVUPD      64(CX)(R12*8), Z2
-	VMULPD       256(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
-	ADDQ         $+64, R11
-	MOVLQSX      12(R8)(SI*4), SI
-	VSUBPD       Z7, Z4, Z1
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z5, Z3, Z0
 	VMOVUPD      64(CX)(SI*8), Z2
-	VMULPD       384(R10), Z2, Z2
-	VSCALEFPD    Z1, Z2, Z1
-	VADDPD       Z1, Z6, Z6
-	VFMADD213PD  (R11), Z5, Z1
-	VMOVUPD      Z1, (R11)
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
 	ADDQ         $+64, R11
-	VMULPD       Z6, Z5, Z1
+	VMULPD       Z6, Z4, Z0
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VMINPD       Z2, Z1, Z1
-	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
-	VMULPD       (SI)(R11*1), Z6, Z1
-	VGETMANTPD   $0x00, Z1, Z2
-	VADDPD       (R10)(R11*1), Z0, Z0
-	VGETEXPPD    Z1, Z1
-	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	ADDQ         248(SP), R11
+	VMULPD       (SI)(R11*1), Z6, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         264(SP), R11
+	ADDQ         184(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector22
+	JLT          vector19
 
-done20:
+done17:
 	MOVQ    16(SP), CX
-	ADDQ    CX, 256(SP)
-	ADDQ    CX, 264(SP)
-	MOVQ    288(SP), CX
-	ADDQ    CX, 272(SP)
-	ADDQ    $+64, 248(SP)
-	MOVQ    336(SP), CX
-	CMPQ    248(SP), CX
-	JLT     group18
-	MOVQ    312(SP), CX
-	ADDQ    CX, 296(SP)
-	MOVQ    320(SP), CX
-	ADDQ    CX, 304(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 328(SP)
-	DECQ    344(SP)
-	JNZ     loop17
+	ADDQ    CX, 176(SP)
+	ADDQ    CX, 184(SP)
+	MOVQ    208(SP), CX
+	ADDQ    CX, 192(SP)
+	ADDQ    $+64, 168(SP)
+	MOVQ    280(SP), CX
+	CMPQ    168(SP), CX
+	JLT     group15
+	MOVQ    232(SP), CX
+	ADDQ    CX, 216(SP)
+	MOVQ    240(SP), CX
+	ADDQ    CX, 224(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 272(SP)
+	DECQ    288(SP)
+	JNZ     loop12
 	JMP     done1
 
-larger16:
+larger11:
+	CMPQ  96(AX), $0x04
+	JNE   larger20
 	XORL  CX, CX
-	MOVQ  CX, 352(SP)
+	MOVQ  CX, 296(SP)
 	XORL  CX, CX
-	MOVQ  CX, 360(SP)
+	MOVQ  CX, 304(SP)
 	XORL  CX, CX
-	MOVQ  CX, 368(SP)
+	MOVQ  CX, 312(SP)
 	XORL  CX, CX
-	MOVQ  CX, 376(SP)
+	MOVQ  CX, 320(SP)
 	XORL  CX, CX
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 328(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 392(SP)
-	MOVQ  392(SP), CX
+	MOVQ  CX, 336(SP)
+	MOVQ  336(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 416(SP)
-	MOVQ  CX, 424(SP)
+	MOVQ  DX, 360(SP)
+	MOVQ  CX, 368(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 416(SP), CX
-	NEGQ  416(SP)
+	IMULQ 360(SP), CX
+	NEGQ  360(SP)
+	MOVQ  CX, 344(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 368(SP), CX
+	NEGQ  368(SP)
+	MOVQ  CX, 352(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 384(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 392(SP)
+	XORL  CX, CX
 	MOVQ  CX, 400(SP)
-	XORL  CX, CX
-	MOVQ  128(AX), CX
-	LEAQ  -1(CX), CX
-	IMULQ 424(SP), CX
-	NEGQ  424(SP)
-	MOVQ  CX, 408(SP)
-	XORL  CX, CX
-	MOVQ  CX, 432(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 408(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 416(SP)
 
-loop23:
-	MOVQ 400(SP), CX
-	MOVQ CX, 368(SP)
-	MOVQ 408(SP), CX
-	MOVQ CX, 376(SP)
-	MOVQ $+0, 352(SP)
-	MOVQ $+0, 360(SP)
+loop21:
+	MOVQ    344(SP), CX
+	MOVQ    CX, 312(SP)
+	MOVQ    352(SP), CX
+	MOVQ    CX, 320(SP)
+	MOVQ    312(SP), CX
+	MOVQ    CX, 376(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed22
+	MOVQ    384(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   392(SP), CX
+	MOVQ    CX, 376(SP)
+	ADDQ    $-4, 384(SP)
+	JMP     done23
+
+unkeyed22:
+done23:
+	MOVQ $+0, 296(SP)
+	MOVQ $+0, 304(SP)
 
 group24:
-	CMPQ 544(AX), $0x00
+	CMPQ 576(AX), $0x00
 	JNE  counting25
-	MOVQ 456(AX), CX
-	ADDQ 368(SP), CX
+	MOVQ 488(AX), CX
+	ADDQ 312(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 368(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 312(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 376(SP), BX
+	ADDQ 320(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
 vector27:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z4
+	VADDPD       448(R11), Z4, Z4
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         312(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z1, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z1, Z6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z6, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z7
+	VMULPD       (R10), Z7, Z7
+	VSCALEFPD    Z0, Z7, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z6, Z2, Z2
+	VMOVUPD      64(CX)(R11*8), Z7
+	VMULPD       128(R10), Z7, Z7
+	VSCALEFPD    Z2, Z7, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), R11
+	VSUBPD       Z6, Z3, Z2
+	VMOVUPD      64(CX)(R11*8), Z3
+	VMULPD       256(R10), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z6, Z4, Z2
+	VMOVUPD      64(CX)(SI*8), Z3
+	VMULPD       384(R10), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z5, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         376(SP), R11
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         312(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector27
+	JMP          done26
+
+counting25:
+	MOVQ 488(AX), CX
+	ADDQ 312(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 312(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 320(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector28:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVLQSX      12(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z4
+	VADDPD       448(R11), Z4, Z4
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         312(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z1, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         568(AX), R11
+	ADDQ         R10, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z1, Z6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z6, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z7
+	VMULPD       (R10), Z7, Z7
+	VSCALEFPD    Z0, Z7, Z0
+	VMOVUPD      Z0, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z6, Z2, Z0
+	VMOVUPD      64(CX)(R12*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VSUBPD       Z6, Z3, Z0
+	VMOVUPD      64(CX)(R12*8), Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z6, Z4, Z0
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       384(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z7, Z5, Z0
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         376(SP), R11
+	VMULPD       (SI)(R11*1), Z7, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         312(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector28
+
+done26:
+	MOVQ    16(SP), CX
+	ADDQ    CX, 304(SP)
+	ADDQ    CX, 312(SP)
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	ADDQ    $+64, 296(SP)
+	MOVQ    408(SP), CX
+	CMPQ    296(SP), CX
+	JLT     group24
+	MOVQ    360(SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    368(SP), CX
+	ADDQ    CX, 352(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 400(SP)
+	DECQ    416(SP)
+	JNZ     loop21
+	JMP     done1
+
+larger20:
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
+	XORL  CX, CX
+	MOVQ  CX, 440(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 464(SP)
+	MOVQ  464(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 488(SP)
+	MOVQ  CX, 496(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 488(SP), CX
+	NEGQ  488(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 496(SP), CX
+	NEGQ  496(SP)
+	MOVQ  CX, 480(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 512(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 520(SP)
+	XORL  CX, CX
+	MOVQ  CX, 528(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 536(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 544(SP)
+
+loop29:
+	MOVQ    472(SP), CX
+	MOVQ    CX, 440(SP)
+	MOVQ    480(SP), CX
+	MOVQ    CX, 448(SP)
+	MOVQ    440(SP), CX
+	MOVQ    CX, 504(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed30
+	MOVQ    512(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   520(SP), CX
+	MOVQ    CX, 504(SP)
+	ADDQ    $-4, 512(SP)
+	JMP     done31
+
+unkeyed30:
+done31:
+	MOVQ $+0, 424(SP)
+	MOVQ $+0, 432(SP)
+
+group32:
+	CMPQ 576(AX), $0x00
+	JNE  counting33
+	MOVQ 488(AX), CX
+	ADDQ 440(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 440(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 448(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector35:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -22971,7 +23807,7 @@ vector27:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term28:
+term36:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
 	VADDPD       64(R11), Z1, Z1
@@ -22979,11 +23815,11 @@ term28:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term28
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	JLT          term36
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         368(SP), R12
+	ADDQ         440(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -22993,7 +23829,7 @@ term28:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term29:
+term37:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Z4
 	VADDPD       64(R10), Z4, Z4
@@ -23005,46 +23841,46 @@ term29:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term29
+	JLT          term37
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         504(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         440(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector27
-	JMP          done26
+	JLT          vector35
+	JMP          done34
 
-counting25:
-	MOVQ 456(AX), CX
-	ADDQ 368(SP), CX
+counting33:
+	MOVQ 488(AX), CX
+	ADDQ 440(SP), CX
 	ADDQ 24(SP), CX
-	MOVQ 480(AX), DX
-	ADDQ 368(SP), DX
+	MOVQ 512(AX), DX
+	ADDQ 440(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 376(SP), BX
+	ADDQ 448(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector30:
+vector38:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -23055,7 +23891,7 @@ vector30:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term31:
+term39:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
 	VADDPD       64(R11), Z1, Z1
@@ -23063,17 +23899,17 @@ term31:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term31
-	MOVQ         360(AX), R10
-	MOVQ         384(AX), R11
+	JLT          term39
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         368(SP), R12
+	ADDQ         440(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
 	MOVQ         SI, R10
 	SHLQ         $0x06, R10
-	MOVQ         536(AX), R11
+	MOVQ         568(AX), R11
 	ADDQ         R10, R11
 	VXORPD       Z2, Z2, Z2
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -23081,7 +23917,7 @@ term31:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term32:
+term40:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Z4
 	VADDPD       64(R10), Z4, Z4
@@ -23096,49 +23932,49 @@ term32:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term32
+	JLT          term40
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
 	VMOVUPD      Z1, (BX)
-	MOVQ         408(AX), SI
-	MOVQ         432(AX), R10
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         504(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
 	VGETEXPPD    Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	MOVQ         456(AX), SI
-	MOVQ         480(AX), R10
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         368(SP), R11
+	ADDQ         440(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector30
+	JLT          vector38
 
-done26:
+done34:
 	MOVQ    16(SP), CX
-	ADDQ    CX, 360(SP)
-	ADDQ    CX, 368(SP)
-	MOVQ    392(SP), CX
-	ADDQ    CX, 376(SP)
-	ADDQ    $+64, 352(SP)
-	MOVQ    440(SP), CX
-	CMPQ    352(SP), CX
-	JLT     group24
-	MOVQ    416(SP), CX
-	ADDQ    CX, 400(SP)
-	MOVQ    424(SP), CX
-	ADDQ    CX, 408(SP)
-	MOVBQZX 232(AX), CX
-	MOVQ    CX, 432(SP)
-	DECQ    448(SP)
-	JNZ     loop23
+	ADDQ    CX, 432(SP)
+	ADDQ    CX, 440(SP)
+	MOVQ    464(SP), CX
+	ADDQ    CX, 448(SP)
+	ADDQ    $+64, 424(SP)
+	MOVQ    536(SP), CX
+	CMPQ    424(SP), CX
+	JLT     group32
+	MOVQ    488(SP), CX
+	ADDQ    CX, 472(SP)
+	MOVQ    496(SP), CX
+	ADDQ    CX, 480(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 528(SP)
+	DECQ    544(SP)
+	JNZ     loop29
 
 done1:
 	LDMXCSR (SP)
@@ -23147,7 +23983,7 @@ done1:
 
 // func viterbiSparseRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $456-8
+TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $520-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -23157,7 +23993,7 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $456-8
 	MOVQ    16(AX), CX
 	SHLQ    $0x06, CX
 	MOVQ    CX, 16(SP)
-	MOVQ    504(AX), CX
+	MOVQ    536(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 24(SP)
 	MOVQ    224(AX), CX
@@ -23187,48 +24023,65 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $456-8
 	MOVQ    CX, 88(SP)
 	XORL    CX, CX
 	MOVQ    CX, 96(SP)
-	XORL    CX, CX
+	MOVQ    232(AX), CX
 	MOVQ    CX, 120(SP)
+	MOVQ    256(AX), CX
+	SHLQ    $0x03, CX
+	MOVQ    CX, 128(SP)
+	XORL    CX, CX
+	MOVQ    CX, 136(SP)
 	MOVQ    136(AX), CX
 	SHLQ    $0x06, CX
-	MOVQ    CX, 128(SP)
+	MOVQ    CX, 144(SP)
 	MOVQ    128(AX), CX
-	MOVQ    CX, 136(SP)
+	MOVQ    CX, 152(SP)
 
 loop3:
-	MOVQ 88(SP), CX
-	MOVQ CX, 56(SP)
-	MOVQ 96(SP), CX
-	MOVQ CX, 64(SP)
+	MOVQ    88(SP), CX
+	MOVQ    CX, 56(SP)
+	MOVQ    96(SP), CX
+	MOVQ    CX, 64(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed4
+	MOVQ    120(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   128(SP), CX
+	MOVQ    CX, 64(SP)
+	ADDQ    $+4, 120(SP)
+	JMP     done5
+
+unkeyed4:
+done5:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group4:
+group6:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         120(SP), $0x00
-	JNE          tame5
+	CMPQ         136(SP), $0x00
+	JNE          tame7
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
+	MOVQ         296(AX), CX
 	ADDQ         48(SP), CX
 	MOVQ         168(AX), DX
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector6:
+vector8:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector6
+	JLT          vector8
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
+	MOVQ         320(AX), CX
 	ADDQ         40(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
@@ -23236,16 +24089,16 @@ vector6:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame5:
-	MOVQ 264(AX), CX
+tame7:
+	MOVQ 296(AX), CX
 	ADDQ 48(SP), CX
 	MOVQ 168(AX), DX
 	ADDQ 64(SP), DX
-	MOVQ 384(AX), BX
+	MOVQ 416(AX), BX
 	ADDQ 56(SP), BX
 	XORL SI, SI
 
-vector7:
+vector9:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -23253,14 +24106,14 @@ vector7:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector7
-	MOVQ    512(AX), DX
+	JLT     vector9
+	MOVQ    544(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector8:
+vector10:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -23285,7 +24138,7 @@ vector8:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector8
+	JLT          vector10
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -23295,103 +24148,120 @@ vector8:
 	MOVQ         80(SP), CX
 	ADDQ         CX, 64(SP)
 	ADDQ         $+64, 40(SP)
-	MOVQ         128(SP), CX
+	MOVQ         144(SP), CX
 	CMPQ         40(SP), CX
-	JLT          group4
+	JLT          group6
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
 	ADDQ         CX, 96(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 120(SP)
-	DECQ         136(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 136(SP)
+	DECQ         152(SP)
 	JNZ          loop3
 	JMP          done1
 
 larger2:
 	CMPQ  96(AX), $0x03
-	JNE   larger9
-	XORL  CX, CX
-	MOVQ  CX, 144(SP)
-	XORL  CX, CX
-	MOVQ  CX, 152(SP)
+	JNE   larger11
 	XORL  CX, CX
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
 	MOVQ  CX, 176(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 184(SP)
-	MOVQ  184(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 208(SP)
-	MOVQ  CX, 216(SP)
 	XORL  CX, CX
 	MOVQ  CX, 192(SP)
-	XORL  CX, CX
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
 	MOVQ  CX, 200(SP)
+	MOVQ  200(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 224(SP)
+	MOVQ  CX, 232(SP)
 	XORL  CX, CX
-	MOVQ  CX, 224(SP)
+	MOVQ  CX, 208(SP)
+	XORL  CX, CX
+	MOVQ  CX, 216(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 240(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 248(SP)
+	XORL  CX, CX
+	MOVQ  CX, 256(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 232(SP)
+	MOVQ  CX, 264(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 240(SP)
+	MOVQ  CX, 272(SP)
 
-loop10:
-	MOVQ 192(SP), CX
-	MOVQ CX, 160(SP)
-	MOVQ 200(SP), CX
-	MOVQ CX, 168(SP)
-	MOVQ $+0, 144(SP)
-	MOVQ $+0, 152(SP)
+loop12:
+	MOVQ    208(SP), CX
+	MOVQ    CX, 176(SP)
+	MOVQ    216(SP), CX
+	MOVQ    CX, 184(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed13
+	MOVQ    240(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   248(SP), CX
+	MOVQ    CX, 184(SP)
+	ADDQ    $+4, 240(SP)
+	JMP     done14
 
-group11:
+unkeyed13:
+done14:
+	MOVQ $+0, 160(SP)
+	MOVQ $+0, 168(SP)
+
+group15:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         224(SP), $0x00
-	JNE          tame12
+	CMPQ         256(SP), $0x00
+	JNE          tame16
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         152(SP), CX
+	MOVQ         296(AX), CX
+	ADDQ         168(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         168(SP), DX
+	ADDQ         184(SP), DX
 	XORL         BX, BX
 
-vector13:
+vector17:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector13
+	JLT          vector17
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         144(SP), CX
+	MOVQ         320(AX), CX
+	ADDQ         160(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame12:
-	MOVQ 264(AX), CX
-	ADDQ 152(SP), CX
+tame16:
+	MOVQ 296(AX), CX
+	ADDQ 168(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 168(SP), DX
-	MOVQ 384(AX), BX
-	ADDQ 160(SP), BX
+	ADDQ 184(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 176(SP), BX
 	XORL SI, SI
 
-vector14:
+vector18:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -23399,14 +24269,14 @@ vector14:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector14
-	MOVQ    512(AX), DX
-	ADDQ    176(SP), DX
+	JLT     vector18
+	MOVQ    544(AX), DX
+	ADDQ    192(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector15:
+vector19:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -23437,113 +24307,130 @@ vector15:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector15
+	JLT          vector19
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 176(SP)
-	MOVQ         16(SP), CX
-	ADDQ         CX, 152(SP)
-	ADDQ         CX, 160(SP)
-	MOVQ         184(SP), CX
-	ADDQ         CX, 168(SP)
-	ADDQ         $+64, 144(SP)
-	MOVQ         232(SP), CX
-	CMPQ         144(SP), CX
-	JLT          group11
-	MOVQ         208(SP), CX
 	ADDQ         CX, 192(SP)
-	MOVQ         216(SP), CX
-	ADDQ         CX, 200(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 224(SP)
-	DECQ         240(SP)
-	JNZ          loop10
+	MOVQ         16(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	ADDQ         $+64, 160(SP)
+	MOVQ         264(SP), CX
+	CMPQ         160(SP), CX
+	JLT          group15
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVQ         232(SP), CX
+	ADDQ         CX, 216(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 256(SP)
+	DECQ         272(SP)
+	JNZ          loop12
 	JMP          done1
 
-larger9:
+larger11:
 	CMPQ  96(AX), $0x04
-	JNE   larger16
-	XORL  CX, CX
-	MOVQ  CX, 248(SP)
-	XORL  CX, CX
-	MOVQ  CX, 256(SP)
-	XORL  CX, CX
-	MOVQ  CX, 264(SP)
-	XORL  CX, CX
-	MOVQ  CX, 272(SP)
+	JNE   larger20
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
+	XORL  CX, CX
 	MOVQ  CX, 288(SP)
-	MOVQ  288(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 312(SP)
-	MOVQ  CX, 320(SP)
 	XORL  CX, CX
 	MOVQ  CX, 296(SP)
 	XORL  CX, CX
 	MOVQ  CX, 304(SP)
 	XORL  CX, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 320(SP)
+	MOVQ  320(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 344(SP)
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
 	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 360(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 384(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 344(SP)
+	MOVQ  CX, 392(SP)
 
-loop17:
-	MOVQ 296(SP), CX
-	MOVQ CX, 264(SP)
-	MOVQ 304(SP), CX
-	MOVQ CX, 272(SP)
-	MOVQ $+0, 248(SP)
-	MOVQ $+0, 256(SP)
+loop21:
+	MOVQ    328(SP), CX
+	MOVQ    CX, 296(SP)
+	MOVQ    336(SP), CX
+	MOVQ    CX, 304(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed22
+	MOVQ    360(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   368(SP), CX
+	MOVQ    CX, 304(SP)
+	ADDQ    $+4, 360(SP)
+	JMP     done23
 
-group18:
+unkeyed22:
+done23:
+	MOVQ $+0, 280(SP)
+	MOVQ $+0, 288(SP)
+
+group24:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         328(SP), $0x00
-	JNE          tame19
+	CMPQ         376(SP), $0x00
+	JNE          tame25
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         256(SP), CX
+	MOVQ         296(AX), CX
+	ADDQ         288(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         272(SP), DX
+	ADDQ         304(SP), DX
 	XORL         BX, BX
 
-vector20:
+vector26:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector20
+	JLT          vector26
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         248(SP), CX
+	MOVQ         320(AX), CX
+	ADDQ         280(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame19:
-	MOVQ 264(AX), CX
-	ADDQ 256(SP), CX
+tame25:
+	MOVQ 296(AX), CX
+	ADDQ 288(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 272(SP), DX
-	MOVQ 384(AX), BX
-	ADDQ 264(SP), BX
+	ADDQ 304(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 296(SP), BX
 	XORL SI, SI
 
-vector21:
+vector27:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -23551,14 +24438,14 @@ vector21:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector21
-	MOVQ    512(AX), DX
-	ADDQ    280(SP), DX
+	JLT     vector27
+	MOVQ    544(AX), DX
+	ADDQ    312(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector22:
+vector28:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -23595,111 +24482,128 @@ vector22:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector22
+	JLT          vector28
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 280(SP)
+	ADDQ         CX, 312(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 256(SP)
-	ADDQ         CX, 264(SP)
-	MOVQ         288(SP), CX
-	ADDQ         CX, 272(SP)
-	ADDQ         $+64, 248(SP)
-	MOVQ         336(SP), CX
-	CMPQ         248(SP), CX
-	JLT          group18
-	MOVQ         312(SP), CX
+	ADDQ         CX, 288(SP)
 	ADDQ         CX, 296(SP)
 	MOVQ         320(SP), CX
 	ADDQ         CX, 304(SP)
-	MOVBQZX      232(AX), CX
-	MOVQ         CX, 328(SP)
-	DECQ         344(SP)
-	JNZ          loop17
+	ADDQ         $+64, 280(SP)
+	MOVQ         384(SP), CX
+	CMPQ         280(SP), CX
+	JLT          group24
+	MOVQ         344(SP), CX
+	ADDQ         CX, 328(SP)
+	MOVQ         352(SP), CX
+	ADDQ         CX, 336(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 376(SP)
+	DECQ         392(SP)
+	JNZ          loop21
 	JMP          done1
 
-larger16:
-	XORL  CX, CX
-	MOVQ  CX, 352(SP)
-	XORL  CX, CX
-	MOVQ  CX, 360(SP)
-	XORL  CX, CX
-	MOVQ  CX, 368(SP)
-	XORL  CX, CX
-	MOVQ  CX, 376(SP)
-	XORL  CX, CX
-	MOVQ  CX, 384(SP)
-	MOVQ  216(AX), CX
-	SHLQ  $0x03, CX
-	MOVQ  CX, 392(SP)
-	MOVQ  392(SP), CX
-	IMULQ 136(AX), CX
-	MOVQ  24(SP), DX
-	MOVQ  DX, 416(SP)
-	MOVQ  CX, 424(SP)
+larger20:
 	XORL  CX, CX
 	MOVQ  CX, 400(SP)
 	XORL  CX, CX
 	MOVQ  CX, 408(SP)
 	XORL  CX, CX
+	MOVQ  CX, 416(SP)
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
 	MOVQ  CX, 432(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 440(SP)
+	MOVQ  440(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 464(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 480(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 488(SP)
+	XORL  CX, CX
+	MOVQ  CX, 496(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 504(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 512(SP)
 
-loop23:
-	MOVQ 400(SP), CX
-	MOVQ CX, 368(SP)
-	MOVQ 408(SP), CX
-	MOVQ CX, 376(SP)
-	MOVQ $+0, 352(SP)
-	MOVQ $+0, 360(SP)
+loop29:
+	MOVQ    448(SP), CX
+	MOVQ    CX, 416(SP)
+	MOVQ    456(SP), CX
+	MOVQ    CX, 424(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed30
+	MOVQ    480(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   488(SP), CX
+	MOVQ    CX, 424(SP)
+	ADDQ    $+4, 480(SP)
+	JMP     done31
 
-group24:
+unkeyed30:
+done31:
+	MOVQ $+0, 400(SP)
+	MOVQ $+0, 408(SP)
+
+group32:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         432(SP), $0x00
-	JNE          tame25
+	CMPQ         496(SP), $0x00
+	JNE          tame33
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
-	MOVQ         264(AX), CX
-	ADDQ         360(SP), CX
+	MOVQ         296(AX), CX
+	ADDQ         408(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         376(SP), DX
+	ADDQ         424(SP), DX
 	XORL         BX, BX
 
-vector26:
+vector34:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector26
+	JLT          vector34
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
-	MOVQ         288(AX), CX
-	ADDQ         352(SP), CX
+	MOVQ         320(AX), CX
+	ADDQ         400(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame25:
-	MOVQ 264(AX), CX
-	ADDQ 360(SP), CX
+tame33:
+	MOVQ 296(AX), CX
+	ADDQ 408(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 376(SP), DX
-	MOVQ 384(AX), BX
-	ADDQ 368(SP), BX
+	ADDQ 424(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 416(SP), BX
 	XORL SI, SI
 
-vector27:
+vector35:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -23707,14 +24611,14 @@ vector27:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector27
-	MOVQ    512(AX), DX
-	ADDQ    384(SP), DX
+	JLT     vector35
+	MOVQ    544(AX), DX
+	ADDQ    432(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector28:
+vector36:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -23725,7 +24629,7 @@ vector28:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term29:
+term37:
 	MOVLQSX    (R8)(SI*4), R11
 	VMOVUPD    64(BX)(R11*8), Z2
 	VADDPD     (R10), Z2, Z2
@@ -23735,34 +24639,34 @@ term29:
 	ADDQ       $+128, R10
 	INCQ       SI
 	CMPQ       SI, DI
-	JLT        term29
+	JLT        term37
 	VMOVUPD    Z0, (CX)(R9*1)
 	VCVTTPD2DQ Z1, Y0
 	VMOVUPS    Y0, (DX)
 	ADDQ       $+32, DX
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector28
+	JLT        vector36
 	MOVQ       16(AX), CX
 	SHLQ       $0x05, CX
-	ADDQ       CX, 384(SP)
+	ADDQ       CX, 432(SP)
 	MOVQ       16(SP), CX
-	ADDQ       CX, 360(SP)
-	ADDQ       CX, 368(SP)
-	MOVQ       392(SP), CX
-	ADDQ       CX, 376(SP)
-	ADDQ       $+64, 352(SP)
-	MOVQ       440(SP), CX
-	CMPQ       352(SP), CX
-	JLT        group24
-	MOVQ       416(SP), CX
-	ADDQ       CX, 400(SP)
-	MOVQ       424(SP), CX
 	ADDQ       CX, 408(SP)
-	MOVBQZX    232(AX), CX
-	MOVQ       CX, 432(SP)
-	DECQ       448(SP)
-	JNZ        loop23
+	ADDQ       CX, 416(SP)
+	MOVQ       440(SP), CX
+	ADDQ       CX, 424(SP)
+	ADDQ       $+64, 400(SP)
+	MOVQ       504(SP), CX
+	CMPQ       400(SP), CX
+	JLT        group32
+	MOVQ       464(SP), CX
+	ADDQ       CX, 448(SP)
+	MOVQ       472(SP), CX
+	ADDQ       CX, 456(SP)
+	MOVBQZX    264(AX), CX
+	MOVQ       CX, 496(SP)
+	DECQ       512(SP)
+	JNZ        loop29
 
 done1:
 	LDMXCSR (SP)

@@ -14,6 +14,12 @@ type Sweep struct {
 	Posterior                []float64 // written by the backward sweeps
 	CellStride, VectorStride int
 
+	// Keys, if not empty, makes Scores a table in the Row layout: step t reads at (Keys[t]+1)×KeyStride,
+	// and beyond the last state it reads what comes next. The caller vouches for the keys, and for
+	// Tame. The wide sweeps then never rescale, and keep no Emitted: BackwardWide takes the table there.
+	Keys      []int32
+	KeyStride int
+
 	// Tame promises that no finite score is beyond about ±1000, so that ForwardWide and Viterbi
 	// lose nothing if they rescale at the first step alone.
 	Tame bool
@@ -107,12 +113,19 @@ func (s *Sweep) extents() (strided, frames int) {
 
 func (s *Sweep) checkForward(p parts) {
 	strided, frames := s.extents()
+	emitted := frames
+	if len(s.Keys) > 0 {
+		need(len(s.Keys), s.Steps)
+		if strided = s.frame(); p == both {
+			emitted = 0
+		}
+	}
 	need(p.length(s.Scores), strided)
 	need(p.length(s.Carry), s.frame())
 	need(p.length(s.Alpha), frames+2*Width)
 	need(len(s.Total), s.Groups*Width)
 	if p != exponents {
-		need(p.length(s.Emitted), frames)
+		need(p.length(s.Emitted), emitted)
 	}
 }
 
@@ -120,6 +133,10 @@ func (s *Sweep) checkBackward(p parts) {
 	strided, frames := s.extents()
 	need(len(s.Posterior), strided)
 	need(p.length(s.Alpha), frames+2*Width)
-	need(p.length(s.Emitted), frames)
+	if len(s.Keys) > 0 && p == both {
+		need(len(s.Keys), s.Steps)
+	} else {
+		need(p.length(s.Emitted), frames)
+	}
 	need(p.length(s.Onward), frames+s.FrameStride+2*Width)
 }

@@ -6,11 +6,16 @@ import "math"
 const lowestPeak = 0x1p-500
 
 // cursor locates one group at one step.
-type cursor struct{ lane, carry, frame, cell int }
+type cursor struct{ lane, carry, frame, cell, scores, emitted int }
 
 func (s *Sweep) at(t, g int) cursor {
 	carry := g * s.Matrix.vectors * Width
-	return cursor{g * Width, carry, t*s.FrameStride + carry, (t*s.Groups + g) * s.CellStride}
+	frame, cell := t*s.FrameStride+carry, (t*s.Groups+g)*s.CellStride
+	if len(s.Keys) > 0 {
+		record := int(s.Keys[t]+1) * s.KeyStride
+		return cursor{g * Width, carry, frame, cell, record, record}
+	}
+	return cursor{g * Width, carry, frame, cell, cell, frame}
 }
 
 func forwardGo(s *Sweep) {
@@ -27,7 +32,7 @@ func forwardGo(s *Sweep) {
 			}
 			alphas := s.Alpha.Mant[Width+c.frame:]
 			for v := range m.vectors {
-				predicted, score := vectorAt(s.Carry.Mant, c.carry+v*Width), vectorAt(s.Scores.Mant, c.cell+v*s.VectorStride)
+				predicted, score := vectorAt(s.Carry.Mant, c.carry+v*Width), vectorAt(s.Scores.Mant, c.scores+v*s.VectorStride)
 				emitted, alpha := vectorAt(s.Emitted.Mant, c.frame+v*Width), vectorAt(alphas, v*Width)
 				for l := range Width {
 					emitted[l] = score[l] * scale[l]
@@ -74,7 +79,7 @@ func (s *Sweep) rescale(c cursor, step int) (top vector) {
 	}
 	fill(top[:], math.Inf(-1))
 	for v := range s.Matrix.vectors {
-		predicted, score := vectorAt(s.Carry.Exp, c.carry+v*Width), vectorAt(s.Scores.Exp, c.cell+v*s.VectorStride)
+		predicted, score := vectorAt(s.Carry.Exp, c.carry+v*Width), vectorAt(s.Scores.Exp, c.scores+v*s.VectorStride)
 		for l := range Width {
 			top[l] = larger(top[l], predicted[l]+score[l])
 		}
@@ -93,15 +98,21 @@ func forwardWideGo(s *Sweep) {
 	for t := range s.Steps {
 		for g := range s.Groups {
 			c := s.at(t, g)
-			top := s.rescale(c, t)
+			var top vector
+			if len(s.Keys) == 0 {
+				top = s.rescale(c, t)
+			}
 			for v := range m.vectors {
-				p, e := s.Carry.vectorAt(c.carry+v*Width), s.Emitted.vectorAt(c.frame+v*Width)
-				score := s.Scores.vectorAt(c.cell + v*s.VectorStride)
-				*e.mant = *score.mant
-				for l := range Width {
-					e.exp[l] = score.exp[l] - top[l]
+				e := s.Scores.vectorAt(c.scores + v*s.VectorStride)
+				if len(s.Keys) == 0 {
+					score := e
+					e = s.Emitted.vectorAt(c.frame + v*Width)
+					*e.mant = *score.mant
+					for l := range Width {
+						e.exp[l] = score.exp[l] - top[l]
+					}
 				}
-				s.Alpha.vectorAt(Width+c.frame+v*Width).setProduct(p, e)
+				s.Alpha.vectorAt(Width+c.frame+v*Width).setProduct(s.Carry.vectorAt(c.carry+v*Width), e)
 			}
 			for v := range m.vectors {
 				next := s.Carry.vectorAt(c.carry + v*Width)
@@ -132,7 +143,7 @@ func backwardWideGo(s *Sweep) {
 				for l := range Width {
 					posterior[l] = smaller(share[l]*mant[l], 1)
 				}
-				s.Onward.vectorAt(Width+i).setProduct(beta, s.Emitted.vectorAt(i))
+				s.Onward.vectorAt(Width+i).setProduct(beta, s.Emitted.vectorAt(c.emitted+v*Width))
 			}
 		}
 	}
@@ -145,7 +156,7 @@ func viterbiGo(s *Sweep) {
 			c := s.at(t, g)
 			top := s.rescale(c, t)
 			for v := range m.vectors {
-				predicted, score := vectorAt(s.Carry.Exp, c.carry+v*Width), vectorAt(s.Scores.Exp, c.cell+v*s.VectorStride)
+				predicted, score := vectorAt(s.Carry.Exp, c.carry+v*Width), vectorAt(s.Scores.Exp, c.scores+v*s.VectorStride)
 				alpha := vectorAt(s.Alpha.Exp, Width+c.frame+v*Width)
 				for l := range Width {
 					alpha[l] = predicted[l] + (score[l] - top[l])

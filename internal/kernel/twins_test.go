@@ -43,6 +43,9 @@ func (r *trial) sweep(layout Layout, ring Semiring, sparse bool) *Sweep {
 	s.Alpha, s.Emitted, s.Onward = wide(frames+2*Width), wide(frames), wide(frames+s.frame()+2*Width)
 	s.Total, s.Peak, s.Low = r.numbers(s.Groups*Width, r.Float64), r.numbers(s.Groups*Width, r.Float64), r.numbers(s.Groups*Width, mantissa)
 	s.Pointers = r.integers(frames, r.Int32)
+	if layout == Row && r.IntN(2) == 0 { // the three steps' scores serve as three records
+		s.Keys, s.KeyStride = r.integers(s.Steps, func() int32 { return r.Int32N(3) - 1 }), s.frame()
+	}
 	return s
 }
 

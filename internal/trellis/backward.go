@@ -113,6 +113,9 @@ func (t *tile) backward(legs []leg, use func(*Window)) {
 			event := previousEvent(legs, step, first)
 			s.Steps, step = step-event, event
 			s.Alpha, s.Emitted = t.alpha.From(step*t.frame), t.emitted.From(step*t.frame)
+			if s.Keys = nil; !t.keepsEmitted() {
+				s.Emitted, s.Keys = s.Scores, t.keyed().keysFrom(t, step)
+			}
 			s.Onward = t.onward.From((step - first) * t.frame)
 			s.Posterior = t.posterior.Values[(step-first)*s.Groups*s.CellStride:]
 			if t.arithmetic == scaled {
@@ -183,15 +186,19 @@ func (t *tile) enter(l int, posterior []float64, onward int) {
 func (t *tile) lastStep(l, onward int, posterior []float64, gap int) {
 	ends, total := t.chain.endsFor(&t.lanes[l]), t.marks[l].atEnd
 	at, share := (t.lanes[l].end-1)*t.frame+t.place(l), 1/total.mant
+	emitted := t.emitted.From(at)
+	if !t.keepsEmitted() {
+		emitted = t.keyed().recordAt(t, t.lanes[l].end-1)
+	}
 	for i, weight := range ends.plain {
 		if t.arithmetic == scaled {
 			posterior[i*gap] = min(t.alpha.Mant[kernel.Width+at]*weight*share, 1)
-			t.onward.Mant[onward] = t.emitted.Mant[at] * weight * share
+			t.onward.Mant[onward] = emitted.Mant[i*t.stateGap] * weight * share
 		} else {
 			mant, exp := kernel.Split(ends.wide.Mant[i] * share)
 			exp += ends.wide.Exp[i] - total.exp
 			posterior[i*gap] = min(t.alpha.Mant[kernel.Width+at]*mant*kernel.Pow2(t.alpha.Exp[kernel.Width+at]+exp), 1)
-			t.onward.Mant[onward], t.onward.Exp[onward] = t.emitted.Mant[at]*mant, t.emitted.Exp[at]+exp
+			t.onward.Mant[onward], t.onward.Exp[onward] = emitted.Mant[i*t.stateGap]*mant, emitted.Exp[i*t.stateGap]+exp
 		}
 		at, onward = at+t.stateGap, onward+t.stateGap
 	}

@@ -27,14 +27,25 @@ type mark struct {
 // the way back needs. It returns false if scaled probabilities turn out not to be enough.
 func (t *tile) forward(keep bool) bool {
 	t.begin(keep)
-	s, span := &t.sweep, t.windowSteps()
+	s, span, keyed := &t.sweep, t.windowSteps(), t.keyed()
+	if s.Keys = nil; keyed != nil {
+		s.Scores, s.KeyStride = keyed.Table.in(t.arithmetic), t.chain.states
+	}
 	event := t.nextEvent(0)
 	for first := 0; first < t.steps; first += span {
 		w := t.look(first, min(span, t.steps-first), span*min((t.steps-first-1)/span, 1))
-		scores, shifts := t.source.scores(t, w)
+		var scores kernel.Wide
+		var shifts []float64
+		if keyed == nil {
+			scores, shifts = t.source.scores(t, w)
+		}
 		for step := first; step < first+w.size; {
 			s.Steps = min(event, first+w.size) - step
-			s.Scores = scores.From((step - first) * s.Groups * s.CellStride)
+			if keyed == nil {
+				s.Scores = scores.From((step - first) * s.Groups * s.CellStride)
+			} else {
+				s.Keys = keyed.keysFrom(t, step)
+			}
 			t.advance(step, keep)
 			if shifts != nil {
 				t.addShifts(shifts[(step-first)*w.width:], s.Steps)
@@ -74,7 +85,9 @@ func (t *tile) begin(keep bool) {
 		frames, s.FrameStride = t.steps, t.frame
 	}
 	t.reserve(&t.alpha, frames*t.frame+2*kernel.Width)
-	t.reserve(&t.emitted, frames*t.frame)
+	if t.keepsEmitted() {
+		t.reserve(&t.emitted, frames*t.frame)
+	}
 	t.reserve(&t.carry, t.frame)
 	_, s.Tame = t.source.(*Lookup) // the logarithm of a float64 is never below -745
 	s.Carry, s.Total, s.Peak, s.Low = t.carry, t.total, t.peak, t.low
@@ -100,6 +113,9 @@ func (t *tile) begin(keep bool) {
 		}
 	}
 }
+
+// keepsEmitted is false where the way back reads the same scores from a table.
+func (t *tile) keepsEmitted() bool { return t.arithmetic != wide || t.keyed() == nil }
 
 // spread gives every lane of a frame the same value for each state.
 func (t *tile) spread(frame, values []float64, padding float64) {

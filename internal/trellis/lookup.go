@@ -1,7 +1,6 @@
 package trellis
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -13,28 +12,33 @@ import (
 type Table struct {
 	states int
 	plain  []float64
+	level  bool // the exponents of the wide form are all 0
 
-	// Made on first use.
-	logged, split sync.Once
-	logs          []float64
-	wide          kernel.Wide // without exponents if all would be near 0
+	forms [3]struct { // by arithmetic, made on first use
+		once sync.Once
+		kernel.Wide
+	}
 }
 
 // NewTable keeps records, which begins with the record of key -1. No value may be above 1.
 func NewTable(states int, records []float64) *Table { return &Table{states: states, plain: records} }
 
-func (t *Table) logarithms() []float64 {
-	t.logged.Do(func() { t.logs = logarithms(t.plain) })
-	return t.logs
-}
-
-func (t *Table) wideNumbers() kernel.Wide {
-	t.split.Do(func() {
-		if t.wide.Mant = t.plain; slices.Min(t.plain) < 0x1p-100 {
-			t.wide = splitAll(t.plain)
+// in gives the records in an arithmetic, and then a spare vector, which sweeps may read.
+func (t *Table) in(a arithmetic) kernel.Wide {
+	form := &t.forms[a]
+	form.once.Do(func() {
+		switch spared := slices.Concat(t.plain, slices.Repeat([]float64{1}, kernel.Width)); {
+		case a == maxPlus:
+			form.Exp = logarithms(spared)
+		case a == scaled:
+			form.Mant = spared
+		case slices.Min(spared) < 0x1p-100:
+			form.Wide = splitAll(spared)
+		default: // such mantissas are near enough to 1
+			form.Mant, form.Exp, t.level = spared, make([]float64, len(spared)), true
 		}
 	})
-	return t.wide
+	return form.Wide
 }
 
 // Record returns the probabilities of a key, which must not be changed.
@@ -47,63 +51,62 @@ type Lookup struct {
 	Keys  []int32
 }
 
+// keyed returns the source if it is a table that the sweeps read in place, and else nil.
+func (t *tile) keyed() *Lookup {
+	if s, ok := t.source.(*Lookup); ok && t.layout == kernel.Row {
+		return s
+	}
+	return nil
+}
+
+// keysFrom gives the keys of the tile's one lane, from a step on.
+func (s *Lookup) keysFrom(t *tile, step int) []int32 { return s.Keys[t.lanes[0].row+step:] }
+
+// recordAt gives the scores of such a step.
+func (s *Lookup) recordAt(t *tile, step int) kernel.Wide {
+	return s.Table.in(t.arithmetic).From(int(s.keysFrom(t, step)[0]+1) * s.Table.states)
+}
+
+// scores is for the Lanes layout.
 func (s *Lookup) scores(t *tile, w *Window) (scores kernel.Wide, _ []float64) {
 	records := w.records(s.Keys)
-	fetch := func(part int, table []float64, padding float64) []float64 {
-		n := s.Table.states
-		if t.layout == kernel.Lanes {
-			t.scores[part].Resize(n, len(records))
-			kernel.Gather(t.scores[part], table, n, records)
-			return t.scores[part].Values
-		}
-		t.byStep[part] = resize(t.byStep[part], w.size*t.frame)
-		copyRecords(t.byStep[part], table, records[:w.size], n, padding)
-		return t.byStep[part]
+	fetch := func(part int, table []float64) []float64 {
+		t.scores[part].Resize(s.Table.states, len(records))
+		kernel.Gather(t.scores[part], table, s.Table.states, records)
+		return t.scores[part].Values
 	}
-	switch t.arithmetic {
-	case scaled:
-		scores.Mant = fetch(0, s.Table.plain, 0)
-	case maxPlus:
-		scores.Exp = fetch(0, s.Table.logarithms(), math.Inf(-1))
-	case wide:
-		table := s.Table.wideNumbers()
-		if scores.Mant = fetch(1, table.Mant, 1); table.Exp != nil {
-			scores.Exp = fetch(0, table.Exp, math.Inf(-1))
-		} else {
+	if t.arithmetic == scaled {
+		return kernel.Wide{Mant: fetch(0, s.Table.plain)}, nil
+	}
+	table := s.Table.in(t.arithmetic)
+	if t.arithmetic == wide {
+		if scores.Mant = fetch(1, table.Mant); s.Table.level {
 			t.zeros = resize(t.zeros, len(scores.Mant))
-			scores.Exp = t.zeros
+			return kernel.Wide{Mant: scores.Mant, Exp: t.zeros}, nil
 		}
 	}
+	scores.Exp = fetch(0, table.Exp)
 	return scores, nil
 }
 
 func (s *Lookup) single(*tile) ([]float64, float64) { return s.Table.Record(s.Keys[0]), 0 }
 
-// copyRecords lays records of n values out as frames of the Row layout.
-func copyRecords(frames, table []float64, records []int32, n int, padding float64) {
-	size, p := kernel.Pad(n), padding
-	for step, record := range records {
-		frame, values := frames[step*size:][:size], table[int(record)*n:][:n]
-		last := (*[kernel.Width]float64)(frame[size-kernel.Width:])
-		last[1], last[2], last[3], last[4], last[5], last[6], last[7] = p, p, p, p, p, p, p
-		if n > kernel.Width {
-			copy(frame, values)
-			continue
-		}
-		for i, x := range values { // quicker than a call
-			last[i%kernel.Width] = x
-		}
-	}
-}
-
 func (s *Lookup) learn(t *tile, w *Window, sums []float64) {
-	n, records := s.Table.states, w.records(s.Keys)
+	const worthACall = 32
+	n := s.Table.states
 	sums = sums[:len(s.Table.plain)]
 	if t.layout == kernel.Lanes {
-		kernel.ScatterAdd(sums, n, records, t.posterior)
+		kernel.ScatterAdd(sums, n, w.records(s.Keys), t.posterior)
 		return
 	}
-	for step, record := range records[:w.size] {
-		kernel.Add(sums[int(record)*n:], t.posterior.Values[step*t.frame:][:n])
+	for step, key := range s.keysFrom(t, w.first)[:w.size] {
+		record, weights := sums[int(key+1)*n:][:n], t.posterior.Values[step*t.frame:][:n]
+		if n >= worthACall {
+			kernel.Add(record, weights)
+			continue
+		}
+		for i, weight := range weights {
+			record[i] += weight
+		}
 	}
 }

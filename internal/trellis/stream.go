@@ -3,6 +3,7 @@ package trellis
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
 )
@@ -99,6 +100,9 @@ func (s *Stream) Prediction(dst []float64) []float64 {
 func (s *Stream) LogScores(source Source) []float64 {
 	t := s.tileFor(source)
 	t.arithmetic = maxPlus
+	if keyed := t.keyed(); keyed != nil {
+		return keyed.recordAt(t, 0).Exp[:s.chain.states]
+	}
 	scores, _ := source.scores(t, t.look(0, 1, 0))
 	return scores.Exp[:s.chain.states]
 }
@@ -134,10 +138,13 @@ func (s *Stream) Step(source Source) []float64 {
 	}
 	s.logProb += s.lane[0].logProb
 	s.accept(s.seam.sent)
-	sum := 0.0
+	sum, top := 0.0, 0.0
+	if t.arithmetic == wide {
+		top = slices.Max(t.alpha.Exp[kernel.Width:][:len(s.belief)])
+	}
 	for i := range s.belief {
 		mant, exp := t.get(&t.alpha, kernel.Width+i)
-		s.belief[i] = mant * kernel.Pow2(exp)
+		s.belief[i] = mant * kernel.Pow2(exp-top)
 		sum += s.belief[i]
 	}
 	for i := range s.belief {

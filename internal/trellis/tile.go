@@ -71,7 +71,7 @@ func (t *tile) close() {
 	if t.scorer != nil {
 		t.scorer.Close()
 	}
-	t.chain, t.source, t.scorer, t.sweep.Matrix = nil, nil, nil, kernel.Transitions{}
+	t.chain, t.source, t.scorer, t.sweep = nil, nil, nil, kernel.Sweep{}
 	tiles.Put(t)
 }
 

@@ -88,7 +88,7 @@ func (w *Window) records(keys []int32) []int32 {
 	for _, start := range w.starts[:w.width] {
 		latest = max(latest, start)
 	}
-	if w.width > 1 && int(latest)+steps <= len(keys) {
+	if int(latest)+steps <= len(keys) {
 		w.index = resize(w.index, steps*w.width)
 		kernel.Interleave(w.index, keys, w.starts[:w.width])
 		return w.index[:w.Cells()]

@@ -77,29 +77,45 @@ func (t *terms) termExponent(m term, frame reg.Register) vec {
 	return t.plusWeight(t.load(m.source(frame)), m.second)
 }
 
+// accumulator saves a band one operation on its critical path, by starting from its first term.
+func (t *terms) accumulator(neutral func() vec, combine func(total, x vec)) (add func(x vec), total func() vec) {
+	var sum vec
+	if t.band == 0 {
+		sum = neutral()
+	}
+	return func(x vec) {
+		if sum == nil {
+			sum = t.move(t.fresh(), x)
+		} else {
+			combine(sum, x)
+		}
+	}, func() vec { return sum }
+}
+
 func (t *terms) largestExponent(frame reg.Register) vec {
-	top := t.own(constant(math.Inf(-1)))
+	consider, top := t.accumulator(func() vec { return t.own(constant(math.Inf(-1))) }, raise)
 	t.eachTerm(func(m term) {
 		exp := t.termExponent(m, frame)
-		if raise(top, exp); t.band > 0 && t.isa == avx512 {
+		if consider(exp); t.band > 0 && t.isa == avx512 {
 			t.exponents = append(t.exponents, exp)
 		}
 	})
-	return top
+	return top()
 }
 
 // sum adds up the terms, relative to 2^top. It hands each to count, which may overwrite it.
 func (t *terms) sum(frame widePointer, top vec, count func(product vec)) vec {
-	sum, base := t.zeros(), t.finite(top)
+	add, sum := t.accumulator(t.zeros, accumulate)
+	base := t.finite(top)
 	t.eachTerm(func(m term) {
 		shift := t.sub(t.termExponent(m, frame.exp), base)
 		product := t.timesPower(t.mul(t.load(m.source(frame.mant)), t.operand(m.first)), shift)
-		accumulate(sum, product)
+		add(product)
 		if count != nil {
 			count(product)
 		}
 	})
-	return sum
+	return sum()
 }
 
 func (s sweep) sparseMax(from source, out, pointers reg.Register) {

@@ -27,6 +27,7 @@ type sweep struct {
 	held         []vec // the weights, if they are few enough to stay in registers
 	// Where the group is, in bytes: in Total, in Carry, in the frames, in Scores, and in Pointers.
 	lane, carry, frame, cell, pointers Op
+	emitted                            Op  // the same as frame, unless there are keys
 	resting                            Mem // not 0 once a Tame sweep has made its first step
 	// Sizes in bytes.
 	groupSize, frameStride, vectorStride Mem
@@ -106,11 +107,13 @@ func (s sweep) run(r recursion) {
 		MOVQ(first, walk[0])
 	}
 
+	followKeys := s.keys(r)
 	s.resting = local(zero())
 	lanesEnd := local(scaled(s.field("Groups"), 6))
 	repeat(local(s.field("Steps")), func() {
 		MOVQ(word(stepFrame), s.frame)
 		MOVQ(word(stepCell), s.cell)
+		followKeys()
 		MOVQ(I32(0), s.lane)
 		MOVQ(I32(0), s.carry)
 		group := newLabel("group")
@@ -129,6 +132,48 @@ func (s sweep) run(r recursion) {
 		MOVBQZX(s.field("Tame"), tame)
 		MOVQ(tame, s.resting)
 	})
+}
+
+// keys returns what emits the start of a step: if there are keys, it finds the step's record.
+func (s *sweep) keys(r recursion) func() {
+	if s.emitted = s.frame; s.layout != row || r.reversed && r.dense {
+		return func() {}
+	}
+	next, record, move := word(address(s.args.Field("Keys").Base())), s.cell, integer
+	if r.reversed {
+		s.emitted = AllocLocal(8)
+		record, move = s.emitted, -integer
+		LEAQ(Mem{Base: next, Index: word(s.field("Steps")), Scale: integer, Disp: -integer}, next)
+	}
+	key, stride := local(next), local(bytes(s.field("KeyStride")))
+	return func() {
+		if r.reversed {
+			MOVQ(word(s.frame), s.emitted)
+		}
+		s.branchOnKeys(func() {
+			offset := GP64()
+			MOVLQSX(at(word(key)), offset)
+			INCQ(offset)
+			IMULQ(stride, offset)
+			MOVQ(offset, record)
+			advance(move, key)
+		}, func() {})
+	}
+}
+
+func (s sweep) branchOnKeys(with, without func()) {
+	if s.layout != row {
+		without()
+		return
+	}
+	none, done := newLabel("unkeyed"), newLabel("done")
+	CMPQ(address(s.args.Field("Keys").Len()), U8(0))
+	JEQ(LabelRef(none))
+	with()
+	JMP(LabelRef(done))
+	Label(none)
+	without()
+	Label(done)
 }
 
 // unrolledVectors is the number of vectors in a group, or 0 if it is not known until run time.
@@ -297,14 +342,24 @@ func (s sweep) wideProduct(x, y wide) wide {
 }
 
 func (s sweep) forwardWide() {
-	top := s.rescale()
-	carry, scores := s.wide("Carry", s.carry), s.wide("Scores", s.cell)
-	alpha, emitted := s.wide("Alpha", s.frame), s.wide("Emitted", s.frame)
-	s.eachVector(func(v place) {
-		e := wide{s.load(at(scores.mant)), s.sub(s.load(at(scores.exp)), top)}
-		s.moveWide(s.wideAt(emitted, v.offset, 0), e)
-		s.moveWide(s.wideAt(alpha, v.offset, spare), s.wideProduct(e, s.wideAt(carry, v.offset, 0)))
-	}, scores.mant, scores.exp)
+	carry, alpha := s.wide("Carry", s.carry), s.wide("Alpha", s.frame)
+	weigh := func(emit func(v place, score wide) wide) {
+		scores := s.wide("Scores", s.cell)
+		s.eachVector(func(v place) {
+			e := emit(v, wide{s.load(at(scores.mant)), s.load(at(scores.exp))})
+			s.moveWide(s.wideAt(alpha, v.offset, spare), s.wideProduct(e, s.wideAt(carry, v.offset, 0)))
+		}, scores.mant, scores.exp)
+	}
+	s.branchOnKeys(func() {
+		weigh(func(_ place, score wide) wide { return score })
+	}, func() {
+		top, emitted := s.rescale(), s.wide("Emitted", s.frame)
+		weigh(func(v place, score wide) wide {
+			e := wide{score.mant, s.sub(score.exp, top)}
+			s.moveWide(s.wideAt(emitted, v.offset, 0), e)
+			return e
+		})
+	})
 
 	t := s.terms()
 	s.eachVector(func(v place) {
@@ -348,7 +403,7 @@ func (s sweep) backwardWideStep(counting bool) {
 		}
 		beta := wide{t.sum(later, exp, count), exp}
 		s.store(at(posterior), s.min(s.mul(share, beta.mant), s.num(1)))
-		onward := s.wideProduct(beta, frames("Emitted", 0))
+		onward := s.wideProduct(beta, s.wideAt(s.wide("Emitted"), word(v.offset, s.emitted), 0))
 		s.moveWide(frames("Onward", spare), onward)
 	}, posterior)
 }
