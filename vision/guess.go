@@ -11,7 +11,8 @@ import (
 	"github.com/gohmm/hmm/internal/cluster"
 )
 
-// guessAppearance fits an ordinary HMM to a sample of the rows and columns.
+// guessAppearance fits an ordinary HMM to a sample of the rows and columns. Its states each have
+// their own variance: with a shared one, a few very bright objects would take a state from all the rest.
 func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, error) {
 	values, lengths := p.sample(rand.New(rand.NewPCG(o.Seed, 0)))
 	data, err := hmm.Numbers(values, len(p.planes), lengths...)
@@ -22,14 +23,30 @@ func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, e
 	_, spread := cluster.Moments(values)
 	floor := max(1e-6*spread, 1.0/12)
 	fit, err := hmm.Fit(ctx, data, hmm.Spec{
-		States: min(o.States, data.Rows()), Emission: emit.TiedGaussian{}, MinVariance: floor,
+		States: min(o.States, data.Rows()), Emission: emit.FullGaussian{}, MinVariance: floor,
 		Restarts: 8, Iterations: 30, Tolerance: new(1.0), Seed: o.Seed, Workers: o.Workers,
 	})
 	if err != nil {
 		return nil, err
 	}
-	guess, _ := fit.Model.Emission().(emit.TiedGaussian)
+	guess := shareNoise(fit.Model)
 	return newAppearance(p, distinctMeans(guess, fit.Unused), guess.Covariance, floor, o.Window)
+}
+
+// shareNoise averages the covariances of a model's states, by the time spent in each.
+func shareNoise(m *hmm.Model) emit.TiedGaussian {
+	own, _ := m.Emission().(emit.FullGaussian)
+	shared, shares := emit.TiedGaussian{Means: own.Means}, m.Stationary()
+	for c, row := range own.Covariances[0] {
+		average := make([]float64, len(row))
+		for state, share := range shares {
+			for d, v := range own.Covariances[state][c] {
+				average[d] += share * v
+			}
+		}
+		shared.Covariance = append(shared.Covariance, average)
+	}
+	return shared
 }
 
 // distinctMeans leaves out the states that the image has no use for. Rounding alone would decide

@@ -82,6 +82,21 @@ func TestRareThings(t *testing.T) {
 	}
 }
 
+func TestUnlikeObjectsAndClippedNoise(t *testing.T) {
+	slow(t)
+	truth := shapes(300, 240, 2)
+	glaring, clipped := noisy(truth, 0.15), noisy(truth, 1)
+	paint(glaring.SubImage(image.Rect(0, 0, 60, 60)).(*image.Gray16), func(x, y int) color.Color {
+		return color.Gray16{glaring.Gray16At(x, y).Y + 900*uint16(truth.GrayAt(x, y).Y)}
+	})
+	paint(clipped, func(x, y int) color.Color { return color.Gray16{min(max(clipped.Gray16At(x, y).Y, 1000), 1100)} })
+	for name, img := range map[string]image.Image{"one object ten times as bright": glaring, "clipped noise": clipped} {
+		if got := accuracy(t, img, truth, Options{States: 2}); got < 0.97 {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}
+
 func TestSameResultInEveryGuise(t *testing.T) {
 	slow(t)
 	grey := noisy(shapes(100, 90, 2), 1)
