@@ -123,17 +123,15 @@ func (p *Profile) effectiveSequences(counts []Node, prior *prior) float64 {
 	if !tooSharp(all) {
 		return all
 	}
-	for low, high := 0.0, all; ; {
-		middle := (low + high) / 2
-		if tooSharp(middle) {
+	low, high := 0.0, all
+	for high-low >= tolerance {
+		if middle := (low + high) / 2; tooSharp(middle) {
 			high = middle
 		} else {
 			low = middle
 		}
-		if high-low < tolerance {
-			return middle
-		}
 	}
+	return (low + high) / 2
 }
 
 // Information is the mean relative entropy of the match states, in bits.
@@ -197,16 +195,17 @@ func (p *Profile) longestLikely() int {
 	type cell struct{ matched, inserted, deleted float64 }
 	cells, entering := make([]cell, length+1), 1.0
 	for residues := 1; residues < limit; residues++ {
-		arriving, deleting, longer := entering, 0.0, 0.0
+		arriving, deleting, reaching := entering, 0.0, 0.0
 		for k := 1; k <= length; k++ {
 			old, t := cells[k], &p.Nodes[k].Transitions
 			c := cell{arriving, old.matched*t[MI] + old.inserted*t[II], deleting}
 			arriving, deleting = old.matched*t[MM]+old.inserted*t[IM]+old.deleted*t[DM], c.matched*t[MD]+c.deleted*t[DD]
-			if cells[k] = c; k < length {
-				longer += c.matched + c.inserted + c.deleted - deleting
+			if k == length {
+				c.inserted = 0
 			}
+			cells[k], reaching = c, reaching+c.matched+c.inserted+c.deleted-deleting
 		}
-		if entering = 0; longer < tail {
+		if entering = 0; reaching < tail {
 			return residues
 		}
 	}

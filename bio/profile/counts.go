@@ -62,6 +62,11 @@ func extent(row []byte) (from, to, residues int) {
 
 // chooseColumns weighs the sequences, marks the fragments, and picks the match columns.
 func (m *msa) chooseColumns(o BuildOptions) error {
+	if o.Hand {
+		if m.columns = m.referenceColumns(); m.columns == nil {
+			return errors.New("it has no #=GC RF line that marks match columns")
+		}
+	}
 	m.weigh()
 	for _, row := range m.rows {
 		if from, to, residues := extent(row); 2*residues <= len(row) {
@@ -75,11 +80,7 @@ func (m *msa) chooseColumns(o BuildOptions) error {
 	if o.SymbolFraction == nil {
 		o.SymbolFraction = new(0.5)
 	}
-	if o.Hand {
-		if m.columns = m.referenceColumns(); m.columns == nil {
-			return errors.New("it has no #=GC RF line that marks match columns")
-		}
-	} else {
+	if !o.Hand {
 		m.columns = m.filledColumns(m.weights, false, func(filled, all float64) bool { return filled > 0 && filled >= (*o.SymbolFraction-1e-9)*all })
 	}
 	if len(m.columns) == 0 || len(m.columns) > MaxLen {
@@ -128,7 +129,7 @@ func (m *msa) filledColumns(weights []float64, spareFragments bool, enough func(
 // its sequences (Henikoff and Henikoff 1994). So a cluster of near copies counts little more than one.
 func (m *msa) weigh() {
 	size, even := m.alphabet.Size(), slices.Repeat([]float64{1}, len(m.rows))
-	columns := m.referenceColumns()
+	columns := m.columns
 	if columns == nil {
 		columns = m.filledColumns(even, true, func(filled, all float64) bool { return 2*filled > all })
 	}

@@ -33,7 +33,8 @@ func (h *header) set(tag, value string) (err error) {
 	case "GA", "TC", "NC":
 		c := new(Cutoff)
 		*h.cutoff(CutoffKind(slices.Index(cutoffTags[:], tag))) = c
-		c.Sequence, c.Domain, err = pair(strings.Fields(strings.ReplaceAll(value, ";", " ")))
+		first, _, _ := strings.Cut(value, ";") // old Pfam seeds give a second pair, for fragments
+		c.Sequence, c.Domain, err = pair(strings.Fields(first))
 	case "RF", "MM", "CONS", "CS":
 		h.annotated[tag] = strings.EqualFold(value, "yes")
 	case "COM":
