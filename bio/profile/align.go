@@ -38,11 +38,11 @@ func Align(ctx context.Context, p *Profile, sequences Source[Sequence], o AlignO
 		return nil, err
 	}
 	var all []target
-	for t, err := range targets(sequences, p.Alphabet) {
+	for b, err := range blocks(sequences, p.Alphabet, blockBytes) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, t)
+		all = append(all, b.targets...)
 	}
 	q, rows, finders := newQuery(p), make([]placed, len(all)), make([]domains.Finder, max(1, o.Workers))
 	err := share(ctx, From(all...).items, len(finders), func(worker int, t target) error {
@@ -97,7 +97,7 @@ func (p *placed) walk(length int, position func(k, at int), insertions func(k, f
 	for at, k := p.before, p.start; at < end; k++ {
 		position(k, at)
 		from := at + 1
-		for at++; at < end && isInsertion(p.Text[at]); {
+		for at++; at < end && p.Inserted[at]; {
 			at++
 		}
 		if at > from {

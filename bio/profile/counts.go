@@ -47,8 +47,8 @@ func newMSA(a *Alignment, alphabet Alphabet) (*msa, error) {
 	return m, nil
 }
 
-// extent gives the columns from a row's first residue up to its last, and the number of residues.
-func extent(row []byte) (from, to, residues int) {
+// residueSpan gives the columns from a row's first residue up to its last, and the number of residues.
+func residueSpan(row []byte) (from, to, residues int) {
 	for c, code := range row {
 		if code < missing {
 			if residues++; residues == 1 {
@@ -69,7 +69,7 @@ func (m *msa) chooseColumns(o BuildOptions) error {
 	}
 	m.weigh()
 	for _, row := range m.rows {
-		if from, to, residues := extent(row); 2*residues <= len(row) {
+		if from, to, residues := residueSpan(row); 2*residues <= len(row) {
 			for c := range row {
 				if c < from || c >= to {
 					row[c] = missing
@@ -104,7 +104,7 @@ func (m *msa) filledColumns(weights []float64, spareFragments bool, enough func(
 	width := len(m.rows[0])
 	filled, all := make([]float64, width), make([]float64, width)
 	for i, row := range m.rows {
-		from, to, _ := extent(row)
+		from, to, _ := residueSpan(row)
 		if !spareFragments || 2*(to-from) >= width {
 			from, to = 0, width
 		}

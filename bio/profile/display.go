@@ -41,16 +41,14 @@ func newLegend(p *Profile, scores [][]float32) *legend {
 	return l
 }
 
-func isInsertion(c byte) bool { return c >= 'a' }
-
 // confidenceMark rounds a probability to a digit, or to '*' for ten tenths.
 func confidenceMark(p float32) byte { return "0123456789*"[min(max(int(10*p+0.5), 0), 10)] }
 
 // spread gives a character for each column of a path that starts at position k.
 func (p Path) spread(positions []byte, k int) []byte {
 	line := make([]byte, len(p.Text))
-	for i, c := range p.Text {
-		if line[i] = '.'; !isInsertion(c) {
+	for i, inserted := range p.Inserted {
+		if line[i] = '.'; !inserted {
 			line[i] = positions[k]
 			k++
 		}
@@ -64,7 +62,7 @@ func (l *legend) compare(p Path, k int) (agreement, confidence []byte) {
 	for i, c := range p.Text {
 		agreement[i], confidence[i] = ' ', confidenceMark(p.Confidence[i])
 		switch code := l.codes[c]; {
-		case isInsertion(c):
+		case p.Inserted[i]:
 			continue
 		case c == '-':
 			confidence[i] = '.'
@@ -87,9 +85,9 @@ func (r report) alignment(h *Hit, d *Domain) {
 	k, i := d.Model.From, d.Aligned.From
 	for from := 0; from < len(d.Text); from += width {
 		to := min(from+width, len(d.Text))
-		block, positions, residues := Path{Text: d.Text[from:to]}, 0, 0
-		for _, c := range block.Text {
-			if !isInsertion(c) {
+		block, positions, residues := Path{Text: d.Text[from:to], Inserted: d.Inserted[from:to]}, 0, 0
+		for at, c := range block.Text {
+			if !block.Inserted[at] {
 				positions++
 			}
 			if c != '-' {

@@ -26,6 +26,8 @@ type Options struct {
 	Seed uint32
 	// Workers is the number of cores to use; 0 means one. The results do not depend on it.
 	Workers int
+	// Warn, if set, is told of input that is valid but probably not what was meant.
+	Warn func(string)
 }
 
 const defaultSeed = 42

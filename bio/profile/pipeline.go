@@ -113,7 +113,7 @@ func (w *pipeline) newHit(q *query, t *target, forward float64, parse domains.Pa
 }
 
 func newPath(steps []domains.Step, a Alphabet) Path {
-	p, letters := Path{make([]byte, len(steps)), make([]float32, len(steps))}, a.letters()
+	p, letters := Path{make([]byte, len(steps)), make([]bool, len(steps)), make([]float32, len(steps))}, a.letters()
 	for i, step := range steps {
 		switch p.Confidence[i] = step.Probability; step.State {
 		case domains.Match:
@@ -121,7 +121,7 @@ func newPath(steps []domains.Step, a Alphabet) Path {
 		case domains.Delete:
 			p.Text[i] = '-'
 		default:
-			p.Text[i] = lower(letters[step.Residue])
+			p.Text[i], p.Inserted[i] = lower(letters[step.Residue]), true
 		}
 	}
 	return p

@@ -5,6 +5,11 @@
 // Biol 4:e1000069), searched through a cascade of filters (Eddy 2011, 7:e1002195).
 package profile
 
+import (
+	"fmt"
+	"slices"
+)
+
 // The transitions out of a node, in the order of the file: MD leads from this node's match
 // state to the next node's delete state, and MI to this node's insert state.
 const (
@@ -60,6 +65,18 @@ type Profile struct {
 
 // Len is the number of match states.
 func (p *Profile) Len() int { return len(p.Nodes) - 1 }
+
+// check guards against a profile made by hand. Those that are read or built always pass.
+func (p *Profile) check() error {
+	if p.Alphabet > RNA || p.Len() < 1 || p.Len() > MaxLen {
+		return fmt.Errorf("profile %s needs an alphabet and 1 to %d match states", p.Name, MaxLen)
+	}
+	size := p.Alphabet.Size()
+	if slices.ContainsFunc(p.Nodes[1:], func(n Node) bool { return len(n.Match) != size }) || p.Composition != nil && len(p.Composition) != size {
+		return fmt.Errorf("profile %s needs a probability for each residue in every Match, and in Composition", p.Name)
+	}
+	return nil
+}
 
 // occupancy gives, for each node from 1, the chance that a path through the whole model
 // uses its match state.

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gohmm/hmm/bio/profile/internal/domains"
@@ -44,24 +45,27 @@ func (p *Profile) label() Label { return Label{p.Name, p.Accession, p.Descriptio
 func (p *Profile) matchScores() simd.Scores {
 	background := p.Alphabet.Background()
 	scores := make(simd.Scores, len(p.Alphabet.letters()))
-	for code, meanings := range p.Alphabet.meanings() {
-		row := make([]float32, len(p.Nodes))
-		scores[code] = row
-		total := 0.0
+	for code := range scores {
+		scores[code] = make([]float32, len(p.Nodes))
+	}
+	for k := 1; k < len(p.Nodes); k++ {
+		for x, probability := range p.Nodes[k].Match {
+			scores[x][k] = float32(math.Log(probability / background[x]))
+		}
+	}
+	for i, meanings := range p.Alphabet.meanings()[len(background):] {
+		row, total := scores[len(background)+i], 0.0
 		for _, x := range meanings {
 			total += background[x]
 		}
-		for k := 1; k < len(row); k++ {
-			switch {
-			case code < len(background):
-				row[k] = float32(math.Log(p.Nodes[k].Match[code] / background[code]))
-			case total == 0:
-				row[k] = float32(math.Inf(-1))
-			default:
-				for _, x := range meanings {
-					row[k] += scores[x][k] * float32(background[x]/total)
-				}
+		for _, x := range meanings {
+			share := float32(background[x] / total)
+			for k, score := range scores[x] {
+				row[k] += share * score
 			}
+		}
+		if len(meanings) == 0 {
+			copy(row, slices.Repeat([]float32{float32(math.Inf(-1))}, len(row)))
 		}
 	}
 	return scores

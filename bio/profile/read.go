@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 
@@ -16,12 +15,11 @@ const MaxLen = 100_000
 
 // reader reads the profiles of a HMMER3 text file, one at a time.
 type reader struct {
-	name   string
-	lines  *seqio.Lines
-	line   []byte
-	fields [][]byte
-	count  int
-	failed error // in reading, as against parsing
+	name             string
+	lines            *seqio.Lines
+	line, word, rest []byte // the line, its first word, and what follows that
+	count            int
+	failed           error // in reading, as against parsing
 }
 
 func newReader(r io.Reader, name string) *reader {
@@ -52,7 +50,7 @@ func (r *reader) next() (*Profile, error) {
 
 var errCutShort = errors.New("the file ends in the middle of a profile")
 
-// advance splits the next line that is not blank into fields.
+// advance moves to the next line that is not blank.
 func (r *reader) advance() error {
 	for {
 		text, err := r.lines.Next()
@@ -62,24 +60,27 @@ func (r *reader) advance() error {
 			}
 			return errCutShort
 		}
-		r.line, r.fields = text, r.fields[:0]
-		for i := 0; i < len(text); i++ {
-			start := i
-			for i < len(text) && text[i] > ' ' {
-				i++
-			}
-			if i > start {
-				r.fields = append(r.fields, text[start:i])
-			}
-		}
-		if len(r.fields) > 0 && r.fields[0][0] != '#' {
+		if r.word, r.rest = cutField(text); len(r.word) > 0 && r.word[0] != '#' {
+			r.line = text
 			return nil
 		}
 	}
 }
 
+func cutField(text []byte) (field, rest []byte) {
+	from := 0
+	for from < len(text) && text[from] <= ' ' {
+		from++
+	}
+	to := from
+	for to < len(text) && text[to] > ' ' {
+		to++
+	}
+	return text[from:to], text[to:]
+}
+
 func (r *reader) profile(p *Profile) error {
-	switch first := string(r.fields[0]); {
+	switch first := string(r.word); {
 	case strings.HasPrefix(first, "HMMER2"):
 		return errors.New("this is a HMMER2 profile; convert it with hmmconvert")
 	case strings.HasPrefix(first, ">"):
@@ -104,11 +105,11 @@ func (r *reader) header(h *header) error {
 		if err := r.advance(); err != nil {
 			return err
 		}
-		tag := string(r.fields[0])
+		tag := string(r.word)
 		if tag == "HMM" {
 			return h.check()
 		}
-		value := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(string(r.line)), tag))
+		value := strings.TrimSpace(string(r.rest))
 		if err := h.set(tag, value); err != nil {
 			return fmt.Errorf("%s cannot be %q: %w", tag, value, err)
 		}
@@ -120,9 +121,12 @@ func (r *reader) body(p *Profile, length int) error {
 		return errCutShort
 	}
 	size := p.Alphabet.Size()
-	if string(r.fields[0]) == "COMPO" {
+	if string(r.word) == "COMPO" {
 		p.Composition = make([]float64, size)
-		if err := r.row(p.Composition, 1); err != nil {
+		if _, err := readCosts(p.Composition, r.rest); err != nil {
+			return err
+		}
+		if err := r.advance(); err != nil {
 			return err
 		}
 	}
@@ -137,73 +141,54 @@ func (r *reader) body(p *Profile, length int) error {
 				return err
 			}
 		}
-		if err := r.row(node.Insert, 0); err != nil {
+		if err := r.row(node.Insert); err != nil {
 			return err
 		}
-		if err := r.row(node.Transitions[:], 0); err != nil {
+		if err := r.row(node.Transitions[:]); err != nil {
 			return err
 		}
 	}
-	if string(r.fields[0]) != "//" {
+	if string(r.word) != "//" {
 		return fmt.Errorf("expected // after the %d nodes that LENG promises", length)
 	}
 	return nil
 }
 
 func (r *reader) matchRow(node *Node, k, length int) error {
-	if n, err := strconv.Atoi(string(r.fields[0])); err != nil || n != k {
-		return fmt.Errorf("expected node %d of %d, found %q", k, length, r.fields[0])
+	if n, err := strconv.Atoi(string(r.word)); err != nil || n != k {
+		return fmt.Errorf("expected node %d of %d, found %q", k, length, r.word)
 	}
-	if notes := r.fields[min(len(r.fields), 1+len(node.Match)):]; len(notes) >= 3 {
-		// Older versions of the format lack the mask, or the consensus too.
-		note := func(i int) byte { return notes[i][0] }
-		node.Column, _ = strconv.Atoi(string(notes[0])) // it is "-" without a map
-		node.Reference, node.Structure = note(min(2, len(notes)-2)), note(len(notes)-1)
-		if len(notes) > 3 {
-			node.Consensus = note(1)
-		}
-		if len(notes) > 4 {
-			node.Mask = note(3)
-		}
+	rest, err := readCosts(node.Match, r.rest)
+	if err != nil {
+		return err
 	}
-	return r.row(node.Match, 1)
-}
-
-// row reads negative logarithms from the given field on as probabilities, and moves to the next line.
-func (r *reader) row(dst []float64, from int) error {
-	if len(r.fields) < from+len(dst) || from == 0 && len(r.fields) > len(dst) {
-		return fmt.Errorf("expected %d numbers, found %d", len(dst), len(r.fields)-from)
+	field, rest := cutField(rest)
+	if string(field) != "-" {
+		node.Column, _ = strconv.Atoi(string(field)) // nothing depends on it
 	}
-	sum := 0.0
-	for i, field := range r.fields[from : from+len(dst)] {
-		cost, ok := parseCost(field)
-		if !ok {
-			return fmt.Errorf("%q is not the negative logarithm of a probability", field)
-		}
-		dst[i] = math.Exp(-cost)
-		sum += dst[i]
+	notes := make([]byte, 0, 4)
+	for field, rest = cutField(rest); len(field) > 0; field, rest = cutField(rest) {
+		notes = append(notes, field[0])
 	}
-	// The three states of a node each have transitions that sum to one.
-	if sum > 3.05 || sum > 1.05 && len(dst) != len(Node{}.Transitions) {
-		return errors.New("these probabilities add up to more than 1")
+	switch len(notes) { // older versions of the format have fewer
+	case 2:
+		node.Reference, node.Structure = notes[0], notes[1]
+	case 3:
+		node.Consensus, node.Reference, node.Structure = notes[0], notes[1], notes[2]
+	case 4:
+		node.Consensus, node.Reference, node.Mask, node.Structure = notes[0], notes[1], notes[2], notes[3]
 	}
 	return r.advance()
 }
 
-func parseCost(field []byte) (float64, bool) {
-	// Nearly every number has the form 1.23456, and reading them is most of the cost of a scan.
-	if len(field) == 7 && field[1] == '.' {
-		n, digits := uint(field[0]-'0'), field[0]-'0' <= 9
-		for _, c := range field[2:] {
-			n, digits = 10*n+uint(c-'0'), digits && c-'0' <= 9
-		}
-		if digits {
-			return float64(n) / 1e5, true
-		}
+// row reads a line of nothing but costs, and moves to the next.
+func (r *reader) row(dst []float64) error {
+	rest, err := readCosts(dst, r.line)
+	if err != nil {
+		return err
 	}
-	if string(field) == "*" {
-		return math.Inf(1), true
+	if extra, _ := cutField(rest); len(extra) > 0 {
+		return fmt.Errorf("expected %d numbers, found more", len(dst))
 	}
-	cost, err := strconv.ParseFloat(string(field), 64)
-	return cost, err == nil && cost >= -1e-4
+	return r.advance()
 }

@@ -78,6 +78,8 @@ type Domain struct {
 type Path struct {
 	// Text has a capital for each match, a small letter for each insertion and '-' for each deletion.
 	Text []byte
+	// Inserted marks the insertions, since '*' has no case.
+	Inserted []bool
 	// Confidence has, for each letter of Text, the probability that it is aligned rightly.
 	Confidence []float32
 }

@@ -89,42 +89,10 @@ func fromFile[T any](r io.Reader, name string, start func() (next func() (T, err
 	}}
 }
 
-// batches cuts a stream where the sizes of the items add up to enough.
-func batches[T any](items iter.Seq2[T, error], size func(T) int, enough int) iter.Seq2[[]T, error] {
-	return func(yield func([]T, error) bool) {
-		var batch []T
-		total := 0
-		for item, err := range items {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if batch, total = append(batch, item), total+size(item); total >= enough {
-				if !yield(batch, nil) {
-					return
-				}
-				batch, total = make([]T, 0, len(batch)), 0
-			}
-		}
-		if len(batch) > 0 {
-			yield(batch, nil)
-		}
+// blame names the source in an error about one of its items.
+func (s Source[T]) blame(err error) error {
+	if err == nil {
+		return nil
 	}
-}
-
-// convert applies a function to each item of a source, and names the source in its errors.
-func convert[S, T any](source Source[S], f func(S) (T, error)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for item, err := range source.items {
-			var converted T
-			if err == nil {
-				if converted, err = f(item); err != nil {
-					err = fmt.Errorf("%s: %w", source.name, err)
-				}
-			}
-			if !yield(converted, err) || err != nil {
-				return
-			}
-		}
-	}
+	return fmt.Errorf("%s: %w", s.name, err)
 }

@@ -63,7 +63,9 @@ func (p *Profile) writeHeader(b *bytes.Buffer) {
 	line(p.Checksum != 0, "CKSUM", "%d", p.Checksum)
 	for kind := Gathering; kind <= Noise; kind++ {
 		if c := *p.cutoff(kind); c != nil {
-			line(true, cutoffTags[kind], "%.2f %.2f", c.Sequence, c.Domain)
+			single := p.Alphabet != Protein && c.Sequence == c.Domain
+			line(single, cutoffTags[kind], "%.2f", c.Sequence)
+			line(!single, cutoffTags[kind], "%.2f %.2f", c.Sequence, c.Domain)
 		}
 	}
 	if c := p.Calibration; c != nil {

@@ -14,7 +14,10 @@ import (
 	"github.com/gohmm/hmm/bio/profile"
 )
 
-func init() { register(profileCommand) }
+func init() {
+	register(profileCommand)
+	describers["profile"] = describeProfiles
+}
 
 func profileCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -30,6 +33,18 @@ The files, the order of arguments, the main flags and the tables are those of HM
 	cmd.PersistentFlags().Uint("cpu", 0, "use `N` cores, as --workers does; 0 means one (default: all)")
 	cmd.AddCommand(profileSearchCommand(), profileScanCommand(), profileBuildCommand(), profileAlignCommand())
 	return cmd
+}
+
+func describeProfiles(file io.Reader) (string, error) {
+	var text strings.Builder
+	for p, err := range profile.ReadProfiles(file, "profiles").All() {
+		if err != nil {
+			return "", err
+		}
+		line := fmt.Sprintf("%s: %s profile of %d match states, with %.2f bits each. %s", p.Name, p.Alphabet, p.Len(), p.Information(), p.Description)
+		text.WriteString(strings.TrimSpace(line) + "\n")
+	}
+	return text.String(), nil
 }
 
 // cpus is the value of HMMER's --cpu, or else of --workers.
@@ -119,16 +134,16 @@ As in hmmbuild, the file to write comes first. HMMER reads the result.`,
 			}
 		}
 		o.SymbolFraction, o.Seed = fraction.value, uint32(seed(cmd))
-		if isStdout(args[0]) && *summary == "" {
-			*summary = "/dev/stderr"
+		paths := []string{cmp.Or(args[0], "-"), *summary}
+		if *summary == "" && !isStdout(args[0]) {
+			paths[1] = "-"
 		}
-		paths := []string{args[0], cmp.Or(*summary, "-")}
 		if err := checkOutputs(paths, args[1]); err != nil {
 			return err
 		}
 		return withFile(args[1], func(file *os.File, name string) error {
 			return writeFiles(paths, func(to []io.Writer) error {
-				return buildProfiles(profile.ReadAlignments(file, name), name, o, to[0], to[1])
+				return buildProfiles(profile.ReadAlignments(file, name), name, o, to[0], cmp.Or[io.Writer](to[1], os.Stderr))
 			})
 		})
 	})

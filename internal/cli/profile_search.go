@@ -135,6 +135,7 @@ func aboveZero(value *float64) func(string) error {
 // settle sets the options that follow from several flags.
 func (s *profileSearch) settle(cmd *cobra.Command) {
 	s.Workers, s.Seed, s.NoAlignments = cpus(cmd), uint32(seed(cmd)), s.layout.NoAlignments && s.alignment == ""
+	s.Warn = warn
 	if s.unfiltered {
 		s.MSVFilter, s.ViterbiFilter, s.ForwardFilter, s.NoBiasFilter = 1, 1, 1, true
 	}

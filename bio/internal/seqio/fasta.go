@@ -2,7 +2,6 @@ package seqio
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +38,7 @@ func (r *Reader) Next() (Record, error) {
 	}
 	r.residues = r.residues[:0]
 	for {
+		r.residues = r.lines.appendPlain(r.residues)
 		line, err := r.lines.Next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -110,9 +110,6 @@ func badResidue(lines *Lines, name string, from []byte) error {
 
 // appendResidues adds a line's residues. It returns the place of a byte that it refuses, or -1.
 func appendResidues(residues, line []byte) (longer []byte, bad int) {
-	if allCapitals(line) {
-		return append(residues, line...), -1
-	}
 	for i, c := range line {
 		switch {
 		case isLetter(c):
@@ -124,20 +121,6 @@ func appendResidues(residues, line []byte) (longer []byte, bad int) {
 		}
 	}
 	return residues, -1
-}
-
-// allCapitals tests eight bytes at a time. It gives up on a line shorter than that.
-func allCapitals(line []byte) bool {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	if len(line) < 8 {
-		return false
-	}
-	good := uint64(tops)
-	for i := 0; i < len(line); i += 8 {
-		x := binary.LittleEndian.Uint64(line[min(i, len(line)-8):])
-		good &= (x + ones*(0x80-'A')) &^ (x + ones*(0x7f-'Z')) &^ x
-	}
-	return good == tops
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

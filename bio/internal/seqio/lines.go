@@ -7,9 +7,12 @@ package seqio
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/gohmm/hmm/internal/textfile"
 )
@@ -20,6 +23,7 @@ const blockSize = 1 << 16
 type Lines struct {
 	name    string
 	scanner *bufio.Scanner
+	rest    []byte // whole lines that are still to come
 	line    []byte
 	number  int
 	again   bool
@@ -36,33 +40,48 @@ func NewLines(r io.Reader, name string) *Lines {
 	}
 	l.scanner = bufio.NewScanner(text)
 	l.scanner.Buffer(make([]byte, blockSize), math.MaxInt32)
-	l.scanner.Split(splitLines)
+	l.scanner.Split(wholeLines())
 	return l
 }
 
-// splitLines is bufio.ScanLines, but a lone carriage return ends a line too.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+// wholeLines returns a split function that takes all the lines that have ended.
+func wholeLines() bufio.SplitFunc {
+	searched := 0 // so that a long line is not searched again at each read
+	return func(data []byte, atEOF bool) (advance int, lines []byte, err error) {
+		end := len(data)
+		if !atEOF {
+			known := bytes.TrimSuffix(data, []byte("\r")) // a line feed may yet follow it
+			last := bytes.LastIndexAny(known[searched:], "\r\n")
+			if last < 0 {
+				searched = len(known)
+				return 0, nil, nil
+			}
+			end = searched + last + 1
+		}
+		if searched = 0; end == 0 {
+			return 0, nil, nil
+		}
+		return end, data[:end], nil
+	}
+}
+
+// cutLine splits text after a line feed, a carriage return, or both.
+func cutLine(text []byte) (line, rest []byte) {
 	const window = 256 // so that a file with one kind of ending is not searched far for the other
-	for from := 0; from < len(data); from += window {
-		part := data[from:min(from+window, len(data))]
+	for from := 0; from < len(text); from += window {
+		part := text[from:min(from+window, len(text))]
 		feed := bytes.IndexByte(part, '\n')
 		if feed >= 0 {
 			part = part[:feed]
 		}
-		switch end := from + bytes.IndexByte(part, '\r'); {
-		case end < from && feed >= 0:
-			return from + feed + 1, data[:from+feed], nil
-		case end < from:
-		case end+1 < len(data) && data[end+1] == '\n':
-			return end + 2, data[:end], nil
-		case end+1 < len(data) || atEOF:
-			return end + 1, data[:end], nil
+		if end := from + bytes.IndexByte(part, '\r'); end >= from {
+			return text[:end], bytes.TrimPrefix(text[end+1:], []byte("\n"))
+		}
+		if feed >= 0 {
+			return text[:from+feed], text[from+feed+1:]
 		}
 	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
+	return text, nil
 }
 
 // Next returns a line without its ending, valid until the next call, or io.EOF.
@@ -73,14 +92,48 @@ func (l *Lines) Next() ([]byte, error) {
 		return l.line, nil
 	case l.err != nil:
 		return nil, l.err
+	case len(l.rest) > 0:
 	case l.scanner.Scan() && l.scanner.Err() == nil:
-		l.number++
-		// Files that were joined end to end bring their byte order marks along.
-		l.line = bytes.TrimPrefix(l.scanner.Bytes(), []byte("\ufeff"))
-		return l.line, nil
+		l.rest = l.scanner.Bytes()
+	default:
+		l.fail(l.scanner.Err())
+		return nil, l.err
 	}
-	l.fail(l.scanner.Err())
-	return nil, l.err
+	l.number++
+	l.line, l.rest = cutLine(l.rest)
+	// Files that were joined end to end bring their byte order marks along.
+	l.line = bytes.TrimPrefix(l.line, []byte("\ufeff"))
+	return l.line, nil
+}
+
+// appendPlain takes the coming lines for as long as they hold only capitals, eight bytes at a time.
+// Such lines are nearly all of a sequence file.
+func (l *Lines) appendPlain(residues []byte) []byte {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	text, n, lines := l.rest, len(residues), 0
+	residues = slices.Grow(residues, len(text))
+	room := residues[:cap(residues)]
+	taken, kept := 0, n
+	for at := 0; at+8 < len(text); {
+		x := binary.LittleEndian.Uint64(text[at:])
+		binary.LittleEndian.PutUint64(room[n:], x)
+		others := tops &^ ((x + ones*(0x80-'A')) &^ (x + ones*(0x7f-'Z')) &^ x)
+		if others == 0 {
+			at, n = at+8, n+8
+			continue
+		}
+		capitals := bits.TrailingZeros64(others) / 8
+		if at, n = at+capitals, n+capitals; text[at] == '\r' {
+			at++
+		}
+		if text[at] != '\n' {
+			break
+		}
+		at++
+		taken, kept, lines = at, n, lines+1
+	}
+	l.rest, l.number = text[taken:], l.number+lines
+	return room[:kept]
 }
 
 func (l *Lines) fail(err error) {

@@ -23,8 +23,12 @@ func zipped(text string) string {
 
 // rewrite reads FASTA a byte at a time, and writes it again.
 func rewrite(text string) (string, error) {
+	return rewriteFrom(iotest.OneByteReader(strings.NewReader(text)))
+}
+
+func rewriteFrom(file io.Reader) (string, error) {
 	var out []byte
-	for r := NewReader(iotest.OneByteReader(strings.NewReader(text)), "f"); ; {
+	for r := NewReader(file, "f"); ; {
 		record, err := r.Next()
 		if errors.Is(err, io.EOF) {
 			return string(out), nil
@@ -56,6 +60,9 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 		if got, err := rewrite(text); got != clean {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
+		if got, err := rewriteFrom(strings.NewReader(text)); got != clean {
+			t.Errorf("%s, read at once: got %q, %v", name, got, err)
+		}
 	}
 }
 
@@ -76,16 +83,50 @@ func TestFASTAErrors(t *testing.T) {
 	}
 }
 
-func TestAllCapitalsSeesEveryByte(t *testing.T) {
+func TestPlainLinesSeeEveryByte(t *testing.T) {
 	for c := range 256 {
 		for at := range 11 {
 			line := []byte("AZAZAZAZAZA")
 			line[at] = byte(c)
-			if allCapitals(line) != (c >= 'A' && c <= 'Z') {
-				t.Fatalf("wrong for %q", line)
+			l := Lines{rest: append(line, "\r\n>the next one"...)}
+			want := ""
+			if c >= 'A' && c <= 'Z' || c == '\n' {
+				want = strings.ReplaceAll(string(line), "\n", "")
+			}
+			if got := l.appendPlain(nil); string(got) != want {
+				t.Fatalf("%q gives %q", line, got)
 			}
 		}
 	}
+}
+
+// FuzzFASTA checks that the result does not depend on how the bytes arrive, and can be read again.
+func FuzzFASTA(f *testing.F) {
+	f.Add(">a b\r\nACDEFGHIKLMN\r\nACDEFGHIKL\rac-d\n\n>c\nACDEFGHIKLM1\n")
+	f.Add(">a\nACDEFGHIKLMN\nACDEFGHI\n>b\nACDEFGHIKLMNPQ*")
+	f.Fuzz(func(t *testing.T, text string) {
+		slow, errSlow := rewrite(text)
+		fast, err := rewriteFrom(strings.NewReader(text))
+		if slow != fast || (err == nil) != (errSlow == nil) {
+			t.Fatalf("a byte at a time gives %q, %v; at once %q, %v", slow, errSlow, fast, err)
+		}
+		if _, again := rewrite(fast); err == nil && again != nil {
+			t.Fatal(again)
+		}
+	})
+}
+
+func FuzzAlignment(f *testing.F) {
+	f.Add("# STOCKHOLM 1.0\n#=GF ID x\n#=GS a DE y\na AC.\n#=GR a PP 98.\n#=GC RF xx.\n//\n")
+	f.Add(">a\nAC-\n>b\nA.g\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		a, err := NewAlignmentReader(strings.NewReader(text), "f").Next()
+		for i := 0; err == nil && i < len(a.Rows); i++ {
+			if len(a.Rows[i].Text) != a.Width() || a.Width() == 0 {
+				t.Fatalf("row %d has %d columns of %d", i, len(a.Rows[i].Text), a.Width())
+			}
+		}
+	})
 }
 
 func TestAlignmentsRoundTrip(t *testing.T) {

@@ -103,13 +103,16 @@ func (s *sampler) domain(i int) segment {
 			d.modelEnd = max(d.modelEnd, k)
 			last := k
 			state, i, k = s.matches(i, k)
-			s.model.addOdds(&odds, k, last)
+			s.model.addOdds(&odds, k, last, 1)
 		case Insert:
+			last := i
+			for state == Insert {
+				i--
+				m, inserted, _ := s.x.Cells(i, k)
+				state = s.matchOr(Insert, m, inserted*links[k].II)
+			}
 			// HMMER counts an insertion as one more use of its position's match state.
-			s.model.addOdds(&odds, k-1, k)
-			i--
-			m, inserted, _ := s.x.Cells(i, k)
-			state = s.matchOr(Insert, m, inserted*links[k].II)
+			s.model.addOdds(&odds, k-1, k, float64(last-i))
 		default:
 			k--
 			m, _, deleted := s.x.Cells(i, k)
@@ -127,11 +130,11 @@ func (s *sampler) domain(i int) segment {
 	return d
 }
 
-// addOdds adds the odds of the positions after one, up to last.
-func (m *Model) addOdds(odds *[maxCodes]float64, after, last int) {
+// addOdds adds the odds of the positions after one, up to last, so many times.
+func (m *Model) addOdds(odds *[maxCodes]float64, after, last int, times float64) {
 	low, high := m.oddsUpTo[after*m.size:][:m.size], m.oddsUpTo[last*m.size:][:m.size]
 	for x := range odds[:m.size] {
-		odds[x] += high[x] - low[x]
+		odds[x] += times * (high[x] - low[x])
 	}
 }
 

@@ -47,13 +47,15 @@ type Scores [][]float32
 
 // Target is a sequence, of at least one residue, to be filtered with many profiles.
 type Target struct {
-	Codes   []byte
-	logMove float64
+	Codes []byte
+	// The cost of leaving a flank, in the units of each filter.
+	moveCost, moveScore int
 }
 
 // NewTarget keeps codes.
 func NewTarget(codes []byte) Target {
-	return Target{codes, math.Log(3 / float64(len(codes)+3))}
+	move := math.Log(3 / float64(len(codes)+3))
+	return Target{codes, byteCost(move), int(word(move))}
 }
 
 // flankCost is what the integer filters take off, in nats, for all the residues outside the
@@ -84,6 +86,17 @@ func fill[T number](s []T, value T) {
 	for n := 1; n < len(s); n *= 2 {
 		copy(s[n:], s[:n])
 	}
+}
+
+// round gives the nearest whole number within limits. It is several times faster than math.Round.
+func round(x float64, least, most int) int {
+	switch {
+	case x >= float64(most):
+		return most
+	case x > float64(least):
+		return least + int(x-float64(least)+0.5)
+	}
+	return least
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

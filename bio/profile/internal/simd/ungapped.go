@@ -4,6 +4,7 @@ import "math"
 
 const (
 	bandVectors = 8 // as many vectors of diagonals as stay in registers
+	longStride  = 4 // the residues that a kernel may take before it goes round the ring
 
 	byteScale = 3 / math.Ln2 // scores are in thirds of a bit
 	byteFloor = math.MinInt8 // a sum of zero, so that saturation starts a new segment
@@ -40,21 +41,21 @@ func NewUngapped(scores Scores) *Ungapped { return newUngapped(active, scores) }
 
 func newUngapped(p *path, scores Scores) *Ungapped {
 	length := len(scores[0]) - 1
-	u := &Ungapped{path: p, period: length + 2, lanes: p.width}
+	u := &Ungapped{path: p, period: max(length+2, longStride), lanes: p.width}
 	if u.lanes == 0 {
 		u.lanes = u.period
 	}
 	u.vectors = ceilDiv(u.period, u.lanes)
-	u.rowBytes = u.period + u.vectors*u.lanes
+	u.rowBytes = u.period + longStride + u.vectors*u.lanes
 	u.entry = byteCost(math.Log(2 / (float64(length) * float64(length+1))))
 	u.scores = make([]int8, len(scores)*u.rowBytes)
 	for code, nats := range scores {
 		row := u.scores[code*u.rowBytes:][:u.rowBytes]
 		for k, score := range nats[1:] {
-			row[k] = int8(-byteCost(max(float64(score), byteFloor/byteScale)))
+			row[k] = int8(round(byteScale*float64(score), byteFloor, math.MaxInt8))
 			u.best = max(u.best, int(row[k]))
 		}
-		row[length], row[length+1] = byteFloor, byteFloor
+		fill(row[length:u.period], byteFloor)
 		for n := u.period; n < len(row); n += u.period {
 			copy(row[n:], row[:u.period])
 		}
@@ -62,7 +63,7 @@ func newUngapped(p *path, scores Scores) *Ungapped {
 	return u
 }
 
-func byteCost(nats float64) int { return int(math.Round(-byteScale * nats)) }
+func byteCost(nats float64) int { return round(-byteScale*nats, 0, math.MaxUint8) }
 
 // Score returns the log odds in nats, or +Inf for a score too high to be in doubt.
 func (u *Ungapped) Score(t Target, s *Scratch) float64 {
@@ -70,7 +71,7 @@ func (u *Ungapped) Score(t Target, s *Scratch) float64 {
 	j.scores, j.rowBytes, j.period, j.lanes, j.residues = u.scores, u.rowBytes, u.period, u.lanes, t.Codes
 	j.sums = aligned(j.sums, u.vectors*u.lanes)
 	const exit = 3 // one bit, for the choice between another segment and none
-	move := byteCost(t.logMove)
+	move := t.moveCost
 	toll := move + u.entry + exit
 	// A second segment can help only if the best one pays for itself, which is rare.
 	gain := u.bestSegment(j) - toll

@@ -15,15 +15,15 @@ type Viterbi struct {
 	path *path
 	layout
 	chain[int16]
-	emissions []int16
+	emissions, idle []int16
 }
 
 // wordJob is the argument of the kernel viterbi.
 type wordJob struct {
-	stripes, lanes                   int
-	links, spansUp, emissions, cells []int16
-	residues                         []byte
-	begin, limit                     int16
+	stripes, lanes                         int
+	links, spansUp, emissions, idle, cells []int16
+	residues                               []byte
+	begin, limit                           int16
 }
 
 // NewViterbi rounds a model to words. Its nodes count from 1.
@@ -35,25 +35,47 @@ func newViterbi(p *path, nodes []Node, scores Scores) *Viterbi {
 	for k := range nodes {
 		nodes[k].II = min(nodes[k].II, math.Exp(-1/wordScale)) // no insertion is free
 	}
-	return &Viterbi{p, l, newChain(l, nodes, weighing[int16]{
+	v := &Viterbi{p, l, newChain(l, nodes, weighing[int16]{
 		weigh:  func(p float64) float64 { return math.Round(wordScale * math.Log(p)) },
 		extend: func(a, b float64) float64 { return a + b },
 		store:  saturate,
-	}), stripeScores(l, scores, math.MinInt16, word)}
+	}), stripeScores(l, scores, math.MinInt16, word), aligned[int16](nil, l.lanes)}
+	v.findIdle()
+	return v
 }
 
-func saturate(x float64) int16 { return int16(min(max(x, math.MinInt16), math.MaxInt16)) }
-func word(nats float64) int16  { return saturate(math.Round(wordScale * nats)) }
+// findIdle finds for each lane how high, over the begin state, a deletion may enter it and yet be
+// of no use in any later lane: a fresh start beats it everywhere. Most rows then need no long carry.
+func (v *Viterbi) findIdle() {
+	link := func(k, kind int) int { return int(v.links[v.place(k, links)+kind*v.lanes]) }
+	const never = 1 << 30
+	useful := never // the same bound, for position k and all after it
+	for lane := v.lanes - 1; lane >= 0; lane-- {
+		beyond := useful
+		for k := (lane + 1) * v.stripes; k > lane*v.stripes; k-- {
+			useful, beyond = useful-link(k, dd), beyond-link(k, dd)
+			if k < v.padded() && link(k, dm) > math.MinInt16 {
+				useful = min(useful, link(k+1, entry)-link(k, dm))
+			}
+			useful, beyond = min(useful, never), min(beyond, never)
+		}
+		v.idle[lane] = saturate(float64(beyond))
+	}
+}
+
+func saturate(x float64) int16 { return int16(round(x, math.MinInt16, math.MaxInt16)) }
+func word(nats float64) int16  { return saturate(wordScale * nats) }
 
 // Score returns the log odds in nats, or +Inf if they overflow.
 // It may stop as soon as the score is enough.
 func (v *Viterbi) Score(t Target, enough float64, s *Scratch) float64 {
 	j := &s.words
 	j.stripes, j.lanes, j.links, j.spansUp, j.emissions = v.stripes, v.lanes, v.links, v.spansUp, v.emissions
+	j.idle = v.idle
 	j.cells = aligned(j.cells, states*v.padded())
 	fill(j.cells, math.MinInt16)
 	const exit = -500
-	move, best, score := int(word(t.logMove)), math.MinInt16, math.Inf(-1)
+	move, best, score := t.moveScore, math.MinInt16, math.Inf(-1)
 	for rest := t.Codes; len(rest) > 0 && score < enough; {
 		// The begin state changes only when a match has paid for itself, and the kernel stops there.
 		start := max(wordBase, best+exit)

@@ -18,7 +18,7 @@ func (a isa) backward() {
 		SUBQ(taken, index)
 		DECQ(index)
 		begins, leaving := g.backwardWithinLanes(j, a.emissionsOf(j, index))
-		entering := g.carry(leaving, j.base("spansDown"), a.down)
+		entering := g.carry(leaving, j.base("spansDown"), a.down, nil)
 
 		b, loop := a.across(VADDPS, begins, 4), a.splat(j.at("loop"))
 		moved := g.times(b, a.splat(j.at("move")))

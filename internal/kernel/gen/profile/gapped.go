@@ -24,10 +24,11 @@ func (a isa) viterbi() {
 	cells, nothing, begin, limit := j.base("cells"), a.fill(g.nothing), a.register(), a.register()
 	VPBROADCASTW(j.at("begin"), begin)
 	VPBROADCASTW(j.at("limit"), limit)
-	top := a.load(nothing)
+	top, idle := a.load(nothing), g.times(begin, a.nth(j.base("idle"), 0))
 	done := eachRow(j, func(index reg.Register) {
-		g.row(j, rowStep{cells, cells, a.emissionsOf(j, index), begin, top, nothing})
-		a.jumpIfAnyGreater(VPCMPGTW, top, limit, "done")
+		g.row(j, rowStep{cells, cells, a.emissionsOf(j, index), begin, top, nothing, idle})
+		a.compareAny(VPCMPGTW, top, limit)
+		JNZ(LabelRef("done"))
 	})
 	Store(done, ReturnIndex(0))
 	returnLow(a.across(VPMAXSW, top, 2), 1)
@@ -56,7 +57,7 @@ func (a isa) forward() {
 	begin := a.splat(state(stateB))
 	done := eachRow(j, func(index reg.Register) {
 		ends := a.load(zero)
-		g.row(j, rowStep{step(j, cells), cells, a.emissionsOf(j, index), begin, ends, zero})
+		g.row(j, rowStep{step(j, cells), cells, a.emissionsOf(j, index), begin, ends, zero, nil})
 		e, loop := a.across(VADDPS, ends, 4), a.splat(j.at("loop"))
 		n := g.times(loop, a.splat(state(stateN)))
 		between := g.include(g.times(loop, a.splat(state(stateJ))), e, a.splat(j.at("again")))
@@ -82,7 +83,7 @@ func (a isa) accuracy() {
 	cells, flanks, nothing := j.base("cells"), j.base("flanks"), a.fill(g.nothing)
 	eachRow(j, func(reg.Register) {
 		ends := a.load(nothing)
-		g.row(j, rowStep{step(j, cells), cells, nil, a.splat(Mem{Base: flanks, Disp: stateB}), ends, nothing})
+		g.row(j, rowStep{step(j, cells), cells, nil, a.splat(Mem{Base: flanks, Disp: stateB}), ends, nothing, nil})
 		ADDQ(U8(flanksSize), flanks)
 		VMOVSS(a.across(VMAXPS, ends, 4).AsX(), Mem{Base: flanks, Disp: stateE})
 	})

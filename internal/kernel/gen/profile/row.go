@@ -55,8 +55,14 @@ func (g algebra) include(total, x vec, y Op) vec {
 
 // carry takes the delete paths that leave each lane, and returns those that enter each lane,
 // from however far away. It doubles the distance at each step.
-func (g algebra) carry(leaving vec, spans reg.Register, move func(vec, int) vec) vec {
+// Given idle, it stops after one lane if no path is above that.
+func (g algebra) carry(leaving vec, spans reg.Register, move func(vec, int) vec, idle vec) vec {
 	c := move(leaving, g.size)
+	if idle != nil {
+		g.compareAny(VPCMPGTW, c, idle)
+		JZ(LabelRef("carried"))
+		defer Label("carried")
+	}
 	for step := 0; g.size<<step < g.width; step++ {
 		g.include(c, move(c, g.size<<step), g.nth(spans, step))
 	}
@@ -68,7 +74,7 @@ type rowStep struct {
 	previous, current reg.Register // may be the same memory
 	emissions         reg.Register // nil if the current row holds them, for matches and for inserts
 	begin, end        vec          // end is joined with the paths that stop in this row
-	nothing           vec
+	nothing, idle     vec          // see carry for idle
 }
 
 func (g algebra) row(j job, r rowStep) {
@@ -110,7 +116,7 @@ func (g algebra) row(j job, r rowStep) {
 		g.advance(link, links)
 	})
 
-	entering := g.carry(d, j.base("spansUp"), g.up)
+	entering := g.carry(d, j.base("spansUp"), g.up, r.idle)
 	current, link = copyOf(r.current), j.base("links")
 	repeat("deletions", j.at("stripes"), func() {
 		cell := g.nth(current, deletion)

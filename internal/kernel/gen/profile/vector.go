@@ -130,8 +130,8 @@ func (a isa) across(op instruction, x vec, size int) vec {
 	return x
 }
 
-// jumpIfAnyGreater compares lanes with a signed integer comparison.
-func (a isa) jumpIfAnyGreater(compare instruction, x, limit vec, label string) {
+// compareAny sets the zero flag unless the comparison holds in some lane.
+func (a isa) compareAny(compare instruction, x, limit vec) {
 	if a == avx512 {
 		mask := K()
 		compare(limit, x, mask)
@@ -140,7 +140,6 @@ func (a isa) jumpIfAnyGreater(compare instruction, x, limit vec, label string) {
 		mask := a.apply(compare, x, limit)
 		VPTEST(mask, mask)
 	}
-	JNZ(LabelRef(label))
 }
 
 // returnLow stores the lowest four bytes of x as a result.
