@@ -181,9 +181,27 @@ func TestAlignKeepsEveryResidue(t *testing.T) {
 
 // use runs a profile through everything, which must not panic.
 func use(t *testing.T, p *Profile) {
-	sequences := sequencesOf(">a\nACGTACGTTTGACA\n>b\nC*NC\n>c\n**\n")
+	sequences := sequencesOf(">a\nACGTACGTTTGACA\n>b\nC*NC\n>c\n**\n>d\n" + fingerConsensus + "AC*" + fingerConsensus)
 	_ = Search(t.Context(), From(p), sequences, Options{MSVFilter: 1, ViterbiFilter: 1, ForwardFilter: 1}, new(outputs).add)
 	_, _ = Align(t.Context(), p, sequences, AlignOptions{})
+}
+
+func TestForbiddenStatesAreNoTrouble(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 50 {
+		p := must(first(profilesOf(finger())))
+		part := r.Float64()
+		for k := range p.Nodes {
+			for _, probabilities := range [][]float64{p.Nodes[k].Match, p.Nodes[k].Transitions[:]} {
+				for i := range probabilities {
+					if r.Float64() < part {
+						probabilities[i] = [...]float64{0, 0, 1e-30, 1e-50}[r.IntN(4)]
+					}
+				}
+			}
+		}
+		use(t, p)
+	}
 }
 
 func FuzzRead(f *testing.F) {

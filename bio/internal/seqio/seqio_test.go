@@ -69,7 +69,7 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 func TestFASTAErrors(t *testing.T) {
 	whole := zipped(">a\n" + strings.Repeat("ACGT\n", 99))
 	for text, want := range map[string]string{
-		" \n":                "f: the file is empty",
+		"\n\n":               "f: the file is empty",
 		"@read\nACGT":        "looks like FASTQ",
 		">a\nAC\nACGTACGT1":  "f: line 3: '1' in sequence a",
 		">a\r\nAC>b\r\n":     "line 2: '>' within",

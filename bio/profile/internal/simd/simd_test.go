@@ -165,6 +165,22 @@ func TestViterbiIsTheTextbooks(t *testing.T) {
 	})
 }
 
+// Short segments joined by cheap deletions are where skipping the carry between lanes would go wrong.
+func TestViterbiFollowsLongDeletions(t *testing.T) {
+	var scratch Scratch
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 150 {
+		s := newSample(r, 30+r.IntN(70), 0)
+		for k := 1; k < len(s.nodes)-1; k++ {
+			s.nodes[k].MD, s.nodes[k].DD, s.nodes[k].DM = r.Float64()/2, 1-r.Float64()/3, r.Float64()
+		}
+		want := best(s, wordScale).run(s, nil)/wordScale - flankCost
+		for _, p := range supported() {
+			checkFilter(t, newViterbi(p, s.nodes, s.scores).Score(NewTarget(s.residues), math.Inf(1), &scratch), want, 20)
+		}
+	}
+}
+
 func TestForwardIsTheTextbooks(t *testing.T) {
 	var x Matrix
 	eachSample(t, func(s sample) func(*path) {
