@@ -35,7 +35,9 @@ func (t *trainer) leap(c *climb, workers int) (next point, ok bool) {
 		}
 		landing, err := t.evaluate(t.ctx, c, model, workers)
 		if err == nil {
-			next, err = t.step(c, landing, workers)
+			prior := c.prior
+			prior.Extrapolated = true
+			next, err = t.step(c, landing, prior, workers)
 		}
 		if err != nil || next.objective <= c.objective {
 			c.reach = length / growth

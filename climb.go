@@ -48,7 +48,7 @@ func (t *trainer) advance(c *climb, iterations, workers int) {
 			t.accept(c, next)
 			continue
 		}
-		next, err := t.step(c, c.point, workers)
+		next, err := t.step(c, c.point, c.prior, workers)
 		if t.ctx.Err() != nil {
 			return
 		}
@@ -71,6 +71,9 @@ func (t *trainer) begin(ctx context.Context, c *climb, workers int) {
 // judge takes a plain update, unless it fell, and decides whether the climb has converged.
 func (t *trainer) judge(c *climb, next point) {
 	gain, rounding := next.objective-c.objective, 1e-8+1e-11*math.Abs(c.objective)
+	if c.iterations() == 0 && len(next.floored) > 0 {
+		gain = math.Inf(1) // a start below the variance floor may lose by being raised to it
+	}
 	if gain < -rounding {
 		c.stopped = Fell
 		return
@@ -96,8 +99,8 @@ func (t *trainer) accept(c *climb, next point) {
 }
 
 // step is one EM update.
-func (t *trainer) step(c *climb, from point, workers int) (point, error) {
-	model, floored, err := t.update(from.model, from.counts, c.prior)
+func (t *trainer) step(c *climb, from point, prior emit.Prior, workers int) (point, error) {
+	model, floored, err := t.update(from.model, from.counts, prior)
 	if err != nil {
 		if t.Plain {
 			err = fmt.Errorf("%w; a state has collapsed, which plain maximum likelihood allows and the default variance floor prevents", err)

@@ -37,7 +37,7 @@ func load(text string) (*hmm.Model, error) { return hmm.Load(strings.NewReader(t
 
 func TestModelFileAsEditorsSaveIt(t *testing.T) {
 	utf16 := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(walkRun))
-	for _, text := range []string{walkRun, "\ufeff" + strings.ReplaceAll(walkRun, "\n", "\r\n"), utf16} {
+	for _, text := range []string{walkRun, "\ufeff" + strings.ReplaceAll(walkRun, "\n", "\r\n"), utf16, strings.Replace(walkRun, `"format": 1`, `"format": 1.0`, 1)} {
 		if got := saved(must(load(text))); got != walkRun {
 			t.Errorf("saved as\n%s", got)
 		}

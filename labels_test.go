@@ -1,6 +1,7 @@
 package hmm_test
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"testing"
@@ -125,7 +126,7 @@ func TestUnseenSymbolIsSmoothed(t *testing.T) {
 	within(t, 0, "with none", must(learn(hmm.Spec{Pseudocount: new(0.0)}).Scores(letters("c"))), math.Inf(-1))
 	_, err := m.Score(letters("aad"))
 	refused(t, err, "symbol 3 is unknown")
-	if place, ok := err.(*hmm.DataError); !ok || place.Step != 2 {
+	if place, ok := errors.AsType[*hmm.DataError](err); !ok || place.Step != 2 {
 		t.Errorf("got %#v, want the third observation", err)
 	}
 

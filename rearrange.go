@@ -49,7 +49,7 @@ func (t *trainer) rearrange(best *climb, g *guesser) *climb {
 // patience is how many rounds may fail in a row. Little data has many peaks of nearly the same
 // height, and a round on it costs next to nothing.
 func (t *trainer) patience(c corpus) int {
-	const budget, most = 8000, 8
+	const budget, most = 8000, 6
 	return max(1, min(budget/(c.Rows()*t.States), most))
 }
 

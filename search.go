@@ -80,7 +80,7 @@ func (t *trainer) explore(firstStart int) *climb {
 // race drops the worse half of its climbs after each round, runs the last few to the end, and
 // returns the winner.
 func (t *trainer) race(entrants, finalists int, enter func(i int) *climb) *climb {
-	const firstRound = 10
+	const firstRound = 6
 	climbs := make([]*climb, entrants)
 	t.each(entrants, func(i int) {
 		if climbs[i] = (&climb{err: t.ctx.Err()}); climbs[i].err == nil {

@@ -12,15 +12,15 @@ import (
 )
 
 func TestChooseFindsTheTrueNumberOfStates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fits 70 models")
+	}
 	for seed := range uint64(10) {
-		if testing.Short() {
-			t.Skip("skipped: it fits 70 models")
-		}
 		var means []float64
 		for state := range 2 + seed%5 {
 			means = append(means, 5*float64(state))
 		}
-		d, _, _ := levels(sticky(len(means), 0.9), means...).Sample(seed, 600)
+		d, _, _ := levels(sticky(len(means), 0.9), means...).Sample(seed, 400)
 		choice := must(hmm.Choose(t.Context(), d, hmm.Spec{States: 2, Seed: seed}, 8, hmm.BIC))
 		if got := choice.Best.Model.States(); got != len(means) || len(choice.Candidates) != 7 {
 			t.Errorf("seed %d: chose %d states of %d candidates, want %d of 7", seed, got, len(choice.Candidates), len(means))
@@ -99,4 +99,24 @@ func TestDuplicateStatesAreNamed(t *testing.T) {
 	if !slices.Equal(fit.Duplicates, [][2]int{{1, 2}}) || !strings.Contains(fit.Warnings[0], "states 1 and 2 are nearly the same") {
 		t.Errorf("got duplicates %v and warnings %q", fit.Duplicates, fit.Warnings)
 	}
+}
+
+func TestAccelerationKeepsDegreesOfFreedomInRange(t *testing.T) {
+	cauchy := emit.StudentT{Means: table{{0}}, Scales: table{{1}}, Degrees: table{{1}}}
+	truth := must(hmm.New(hmm.Params{Start: []float64{1}, Transitions: table{{1}}, Emission: cauchy}))
+	for seed := range uint64(5) {
+		d, _, _ := truth.Sample(seed, 300)
+		degrees := func(spec hmm.Spec) []float64 {
+			return must(hmm.Fit(t.Context(), d, spec)).Model.Emission().(emit.StudentT).Degrees[0]
+		}
+		within(t, 1e-9, "from scratch", degrees(hmm.Spec{States: 1, Emission: emit.StudentT{}}), 2.05)
+		within(t, 0.25, "from a start outside the range", degrees(hmm.Spec{Init: truth}), 1)
+	}
+}
+
+func TestStartBelowTheVarianceFloorIsStillTrained(t *testing.T) {
+	p := levels(sticky(2, 0.5), 0, 5).Params()
+	p.Emission.(emit.Gaussian).Variances[0][0] = 1e-200
+	fit := must(hmm.Fit(t.Context(), series(0, 0, 0, 0, 6, 7, 8, 9), hmm.Spec{Init: must(hmm.New(p))}))
+	within(t, 1e-9, "means", meansOf(fit.Model), 0, 7.5)
 }

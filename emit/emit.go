@@ -119,6 +119,9 @@ type Prior struct {
 	// GoodTuring estimates symbols' probabilities by the simple Good-Turing method, in place of
 	// the pseudocount. That maximises nothing, so it suits the last update of a fit, not a climb.
 	GoodTuring bool
+	// Extrapolated says that the present parameters are acceleration's guess. They may lie beyond bounds
+	// that training keeps to, and must not be taken for the user's choice.
+	Extrapolated bool
 }
 
 // Hint is a sample of the training data, roughly divided among the states.

@@ -25,10 +25,13 @@ type law interface {
 }
 
 // columnPrior is a Prior for one column.
-type columnPrior struct{ pseudocount, mean, floor float64 }
+type columnPrior struct {
+	pseudocount, mean, floor float64
+	extrapolated             bool
+}
 
 func (p Prior) column(d int) columnPrior {
-	c := columnPrior{pseudocount: p.Pseudocount}
+	c := columnPrior{extrapolated: p.Extrapolated, pseudocount: p.Pseudocount}
 	if p.Means != nil {
 		c.mean = p.Means[d]
 	}

@@ -128,7 +128,11 @@ func (l *student) update(sums []float64, p columnPrior) ([]float64, bool) {
 		gap, floored = meanU-1-meanLogU, true
 		variance = max(variance*meanU, p.floor)
 	}
-	degrees := 2 * gammaShape(gap, min(l.degrees, leastDegrees)/2, max(l.degrees, mostDegrees)/2)
+	least, most := min(l.degrees, leastDegrees), max(l.degrees, mostDegrees)
+	if p.extrapolated {
+		least, most = leastDegrees, mostDegrees
+	}
+	degrees := 2 * gammaShape(gap, least/2, most/2)
 	return []float64{l.mean + shift, math.Sqrt(variance), degrees}, floored
 }
 

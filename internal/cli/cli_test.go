@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -19,7 +18,6 @@ import (
 
 	"github.com/gohmm/hmm/internal/cli"
 	"github.com/gohmm/hmm/internal/testenv"
-	"github.com/gohmm/hmm/table"
 )
 
 func TestMain(m *testing.M) {
@@ -39,7 +37,7 @@ func runScripts(t *testing.T, dir, signal string) {
 		Dir:                 dir,
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"near": near, "reaches": reaches, "exits": exits, "logreturns": logReturns,
+			"near": near, "reaches": reaches, "exits": exits,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SIGNAL", signal)
@@ -85,19 +83,6 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if err := ts.Exec(args[1], args[2:]...); err == nil || err.Error() != "exit status "+args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
 	}
-}
-
-// logReturns PRICES COLUMN OUT writes the daily log returns in percent.
-func logReturns(ts *testscript.TestScript, _ bool, args []string) {
-	r, err := table.NewReader(strings.NewReader(ts.ReadFile(args[0])), args[0], table.Options{Columns: args[1:2]})
-	ts.Check(err)
-	prices, err := r.ReadAll()
-	ts.Check(err)
-	var text []byte
-	for day := 1; day < prices.Len; day++ {
-		text = fmt.Appendln(text, 100*math.Log(prices.Values[day]/prices.Values[day-1]))
-	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[2]), text, 0o600))
 }
 
 func number(ts *testscript.TestScript, text string) float64 {

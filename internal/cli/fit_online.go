@@ -16,7 +16,7 @@ const (
 )
 
 func (f *fitter) checkOnline() error {
-	for _, name := range []string{"label", "end", "plain", "good-turing", "floor"} {
+	for _, name := range []string{"label", "end", "plain", "good-turing", "floor", "durations", "drivers"} {
 		if f.online && f.cmd.Flags().Changed(name) {
 			return errors.New("--" + name + " does not go with --online")
 		}
@@ -33,7 +33,12 @@ func (f *fitter) learnOnline(path string, want table.Shape) (s *summary, err err
 	defer stop()
 	f.in.until, f.in.options.Live = ctx, f.init != ""
 	err = f.in.read(path, want, func(r *table.Reader) error {
-		online, rows, err := f.open(ctx, r)
+		rows, opening, err := f.open(ctx, r)
+		if err != nil || opening != nil && rows.Len < openingRows && f.memory == 0 {
+			s = opening // there is no more, and a second pass would only forget some of it
+			return err
+		}
+		online, err := hmm.NewOnline(f.spec, int(f.memory))
 		if err != nil {
 			return err
 		}
@@ -52,21 +57,17 @@ func (f *fitter) learnOnline(path string, want table.Shape) (s *summary, err err
 }
 
 // open reads the first rows, and fits them if there is no model to go on from.
-func (f *fitter) open(ctx context.Context, r *table.Reader) (online *hmm.Online, rows *table.Rows, err error) {
+func (f *fitter) open(ctx context.Context, r *table.Reader) (rows *table.Rows, opening *summary, err error) {
 	if f.init != "" {
 		if rows, err = r.Next(); err == nil {
 			_, err = f.setUp(r, rows)
 		}
 	} else if rows, err = r.ReadAtLeast(openingRows); err == nil {
-		var opening *summary
 		if opening, err = f.search(ctx, r, rows); err == nil {
 			f.spec.Init, f.spec.States, f.spec.Restarts = opening.best.Model, 0, 0
 		}
 	}
-	if err == nil {
-		online, err = hmm.NewOnline(f.spec, int(f.memory))
-	}
-	return online, rows, err
+	return rows, opening, err
 }
 
 // batcher cuts a table into batches that depend on its rows alone, and not on how they arrive.

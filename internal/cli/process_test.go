@@ -106,3 +106,13 @@ func TestInterruptedFitSavesTheBestSoFar(t *testing.T) {
 	}
 	t.Error("no model was saved")
 }
+
+func TestInterruptEndsOnlineLearningOfAnIdlePipe(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "model.json")
+	p := start(t, "fit", "-", "--online", "--init", "testdata/models/w.json", "-o", path)
+	p.send(t, strings.Repeat("a\na\nb\nb\nb\n", 50_000)) // more than a pipe holds, so learning has begun
+	check(t, p.Process.Signal(os.Interrupt))
+	if err := p.Wait(); err != nil || !strings.Contains(p.stderr.String(), "saved the best model so far") {
+		t.Errorf("got %v and %q", err, p.stderr.String())
+	}
+}
