@@ -15,7 +15,7 @@ type Criterion int
 const (
 	BIC     Criterion = iota // finds the true number, if there is one
 	AIC                      // tends to more states
-	HeldOut                  // the log-likelihood of a fifth of the data, under a model of the rest
+	HeldOut                  // five-fold cross-validation of the log-likelihood; it takes six times as long
 )
 
 func (c Criterion) String() string {
@@ -99,32 +99,48 @@ func (c Criterion) pick(candidates []Candidate) *Choice {
 	return &Choice{best, candidates}
 }
 
-// heldOut scores every fifth sequence under a model of the others. If there are too few for that,
-// it scores the last fifth of each, given its past.
-func heldOut(ctx context.Context, d *Data, spec Spec) (float64, error) {
-	const fifth = 5
-	all := corpus{Data: d, labels: spec.Labels}
-	spans := all.sequences(func(i int) bool { return i%fifth != fifth-1 })
-	if d.Sequences() < fifth {
-		for i, s := range spans {
-			spans[i].to -= (s.to - s.from) / fifth
-		}
-	}
-	training := all.pick(spans)
-	if training.Rows() == d.Rows() || d.Sequences() < fifth && spec.Last != nil {
-		return math.Inf(-1), errors.New("there are too few sequences to hold some out")
-	}
-	spec.Labels = training.labels
+const folds = 5
+
+// heldOut adds up the log-likelihood of each fold given the others, under a model of those others.
+// A fold is hidden as missing values, so that time still passes over it.
+func heldOut(ctx context.Context, d *Data, spec Spec) (sum float64, err error) {
 	if !spec.Plain { // one event that training happened to miss must not decide the contest
 		spec.Pseudocount = new(max(valueOr(spec.Pseudocount, 0), DefaultPseudocount))
 	}
-	fit, err := Fit(ctx, training.Data, spec)
-	if err != nil {
-		if located, ok := errors.AsType[*DataError](err); ok {
-			err = located.Err // its place is not one in d
+	all := corpus{Data: d, labels: spec.Labels}
+	for fold := range folds {
+		rest := all.without(fold)
+		spec.Labels = rest.labels
+		fit, err := Fit(ctx, rest.Data, spec)
+		if err != nil {
+			return math.Inf(-1), fmt.Errorf("with a fifth of the data held out: %w", err)
 		}
-		return math.Inf(-1), fmt.Errorf("with a fifth of the data held out: %w", err)
+		whole, err := fit.Model.Score(d, Workers(spec.Workers))
+		if err != nil {
+			return math.Inf(-1), err
+		}
+		sum += whole - fit.LogLik
 	}
-	whole, err := fit.Model.Score(d, Workers(spec.Workers))
-	return whole - fit.LogLik, err
+	return sum, nil
+}
+
+// without hides a fold: five stretches from all over the data, so that few regimes lie wholly within it.
+func (c corpus) without(fold int) corpus {
+	stretches := int64(min(5*folds, c.Rows()))
+	rest := corpus{Data: new(*c.Data), labels: slices.Clone(c.labels)}
+	rest.symbols, rest.values, rest.incomplete = slices.Clone(c.symbols), slices.Clone(c.values), true
+	for row := range c.Rows() {
+		if int(int64(row)*stretches/int64(c.Rows()))%folds != fold {
+			continue
+		}
+		if rest.symbols != nil {
+			rest.symbols[row] = Missing
+		} else {
+			setMissing(rest.values[row*c.columns:][:c.columns])
+		}
+		if rest.labels != nil {
+			rest.labels[row] = Missing
+		}
+	}
+	return rest
 }

@@ -57,6 +57,8 @@ func TestDefaultSearchReachesThePublishedLikelihoods(t *testing.T) {
 			d, seeds := c.data(t), uint64(20)
 			if testing.Short() {
 				seeds = 1
+			} else if d.Rows() > 1000 {
+				seeds = 5 // bench/search tries all 20
 			}
 			for seed := range seeds {
 				fit := must(hmm.Fit(t.Context(), d, hmm.Spec{States: c.states, Emission: c.family, Pseudocount: new(0.0), Seed: seed}))

@@ -70,3 +70,14 @@ func ExampleFilter() {
 	// running: 0.64
 	// running: 0.95
 }
+
+// Let BIC choose the number of states.
+func ExampleChoose() {
+	data, _, _ := walkOrRun().Sample(1, 2000)
+	choice, err := hmm.Choose(context.Background(), data, hmm.Spec{States: 1}, 3, hmm.BIC)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(choice.Best.Model.States(), "of", len(choice.Candidates))
+	// Output: 2 of 3
+}

@@ -28,14 +28,14 @@ func TestChooseFindsTheTrueNumberOfStates(t *testing.T) {
 	}
 }
 
-func TestHeldOutScoresEveryFifthSequence(t *testing.T) {
-	d := letters("aab", "a", "ab", "aa", "bbab", "b")
-	choice := must(hmm.Choose(t.Context(), d, hmm.Spec{States: 1, Pseudocount: new(1.0)}, 2, hmm.HeldOut))
-	within(t, 1e-12, "with one state", []float64{choice.Candidates[0].HeldOut}, math.Log(7.0/11)+3*math.Log(4.0/11))
+func TestHeldOutScoresEachRowOnce(t *testing.T) {
+	d := letters("aab", "ab") // a row to a fold
+	choice := must(hmm.Choose(t.Context(), d, hmm.Spec{States: 1, Pseudocount: new(1.0)}, 1, hmm.HeldOut))
+	within(t, 1e-12, "with one state", []float64{choice.Candidates[0].HeldOut}, 3*math.Log(3.0/6)+2*math.Log(2.0/6))
 
-	d, _, _ = levels(sticky(3, 0.9), 0, 5, 10).Sample(1, 800)
+	d, _, _ = levels(sticky(3, 0.9), 0, 5, 10).Sample(1, 400)
 	for _, by := range []hmm.Criterion{hmm.AIC, hmm.HeldOut} {
-		if got := must(hmm.Choose(t.Context(), d, hmm.Spec{States: 2, Restarts: 4}, 4, by)).Best.Model.States(); got != 3 {
+		if got := must(hmm.Choose(t.Context(), d, hmm.Spec{States: 2, Restarts: 2}, 4, by)).Best.Model.States(); got != 3 {
 			t.Errorf("%v chose %d states, want 3", by, got)
 		}
 	}
