@@ -54,6 +54,9 @@ func TestAccelerationNeverFallsAndArrivesSooner(t *testing.T) {
 }
 
 func TestResultsDoNotDependOnUnits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fits every continuous family twice")
+	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	var values, rescaled []float64
 	for row := range 300 {
