@@ -122,6 +122,9 @@ func (d *Data) Columns() int { return d.columns }
 // Values returns the numbers, row by row, which must not be changed. It is nil for symbols.
 func (d *Data) Values() []float64 { return d.values }
 
+// Symbols returns the symbols, which must not be changed. It is nil for numbers.
+func (d *Data) Symbols() []int32 { return d.symbols }
+
 // Sequences is the number of sequences.
 func (d *Data) Sequences() int { return len(d.ends) }
 

@@ -55,6 +55,19 @@ func addEncoding(cmd *cobra.Command, encoding *string) {
 
 // read opens a table and hands its reader to use.
 func (in *input) read(path string, want table.Shape, use func(*table.Reader) error) error {
+	return withFile(path, func(file *os.File, name string) error {
+		var source io.Reader = file
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			in.options.Live = false // all its rows are there already
+		} else if in.until != nil {
+			source = interruptible(in.until, file)
+		}
+		return in.parse(source, name, want, use)
+	})
+}
+
+// parse is read for a table that is open already.
+func (in *input) parse(source io.Reader, name string, want table.Shape, use func(*table.Reader) error) error {
 	o := in.options
 	o.Want, o.Workers, o.Note, o.Formats = want, workers(in.cmd), warn, []table.Format{parquet.Format}
 	if in.lengths != "" {
@@ -66,20 +79,12 @@ func (in *input) read(path string, want table.Shape, use func(*table.Reader) err
 			return err
 		}
 	}
-	return withFile(path, func(file *os.File, name string) error {
-		var source io.Reader = file
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			o.Live = false // all its rows are there already
-		} else if in.until != nil {
-			source = interruptible(in.until, file)
-		}
-		r, err := table.NewReader(source, name, o)
-		if err != nil {
-			return err
-		}
-		defer r.Close()
-		return use(r)
-	})
+	r, err := table.NewReader(source, name, o)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return use(r)
 }
 
 // interruptible reads a pipe, which nothing can wake, until ctx ends.

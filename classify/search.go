@@ -1,0 +1,212 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/parallel"
+)
+
+const folds = 5
+
+// Trial is how a design did in cross-validation.
+type Trial struct {
+	Design   Design
+	Accuracy float64
+	Loss     float64 // the negative log-probability of the true class, per case
+
+	scores    [][]float64
+	sharpness float64
+}
+
+// search cross-validates designs on a sample of the cases.
+type search struct {
+	*trainer
+	sample  cases
+	classes []int32 // of the sample
+	folds   []int   // the fold that holds each case out, or -1 for the only one of its class
+	tested  []int   // the cases that have a fold
+	length  int     // the median, in rows
+	trials  []Trial // best first
+}
+
+func (t *trainer) newSearch() *search {
+	// The search takes about a second for each 5,000 values, at full length.
+	const enoughValues, enoughPerClass = 300_000, 10
+	s, lengths := &search{trainer: t}, make([]float64, t.cases.count())
+	for i := range lengths {
+		lengths[i] = float64(t.cases.length(i))
+	}
+	s.length = int(median(lengths))
+	share := enoughValues / float64(t.values)
+	rng := rand.New(rand.NewPCG(t.Seed, 0))
+	var chosen []int
+	for _, members := range t.members {
+		members = slices.Clone(members)
+		rng.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+		for _, i := range members[:min(max(int(share*float64(len(members))), enoughPerClass), len(members))] {
+			fold := -1
+			if len(members) > 1 {
+				fold, s.tested = len(chosen)%folds, append(s.tested, len(chosen))
+			}
+			chosen, s.folds = append(chosen, i), append(s.folds, fold)
+		}
+	}
+	s.sample, s.classes = t.cases.pick(chosen), pick(t.classes, chosen)
+	return s
+}
+
+// run tries every shape of chain, and then changes one thing at a time in the best designs so far.
+func (s *search) run(ctx context.Context) error {
+	first := Design{Emit: emit.Categorical{}.Type()}
+	if s.Symbols == nil {
+		first = Design{Emit: emit.Gaussian{}.Type(), Floor: 0.05, Slopes: 1}
+	}
+	if len(s.tested) == 0 {
+		s.trials = []Trial{{Design: s.untested(first), sharpness: 1}}
+		return nil
+	}
+	if err := s.try(ctx, s.shapes(first)); err != nil {
+		return err
+	}
+	const sweeps = 2
+	for range sweeps {
+		for _, vary := range []func(Design) []Design{s.families, s.floors, s.slopes, s.shapes} {
+			if err := s.try(ctx, vary(s.trials[0].Design)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// untested is the design for one case of each class.
+func (s *search) untested(d Design) Design {
+	shapes := slices.DeleteFunc(s.shapes(d), func(d Design) bool { return !d.Ordered && d.States > 1 })
+	if d = shapes[len(shapes)/2]; d.Floor > 0 {
+		d.Floor = 0.3
+	}
+	return d
+}
+
+// shapes varies the chain. Ordered states follow the outline of a case, which averaging keeps,
+// and free ones its texture, which it would lose.
+func (s *search) shapes(d Design) (designs []Design) {
+	const outlineSteps = 80
+	stride := max(s.length/outlineSteps, 1)
+	if s.Symbols != nil {
+		stride = 1
+	}
+	ordered, free := []int{1, 2, 3, 5, 8, 13, 20, 30}, []int{1, 2, 4, 8}
+	if s.States > 0 {
+		ordered, free = []int{s.States}, []int{s.States}
+	}
+	for i, states := range ordered {
+		if d.States, d.Ordered, d.Stride = states, states > 1, stride; i == 0 || 2*states <= s.length/stride {
+			designs = append(designs, d)
+		}
+	}
+	for _, states := range free {
+		d.States, d.Ordered, d.Stride = states, false, 1
+		designs = append(designs, d)
+	}
+	return designs
+}
+
+func (s *search) families(d Design) (designs []Design) {
+	const mostCorrelated = 32 // columns; covariances cost their square
+	families := []emit.Family{emit.Gaussian{}, emit.Mixture{Components: 2}, emit.Mixture{Components: 4}}
+	if s.sample.width <= mostCorrelated {
+		families = append(families, emit.TiedGaussian{}, emit.FullGaussian{})
+	}
+	for i := 0; i < len(families) && s.Symbols == nil; i++ {
+		mixture, _ := families[i].(emit.Mixture)
+		d.Emit, d.Components = families[i].Type(), mixture.Components
+		designs = append(designs, d)
+	}
+	return designs
+}
+
+func (s *search) floors(d Design) []Design { return s.each(&d, &d.Floor, 0.003, 0.05, 0.3) }
+func (s *search) slopes(d Design) []Design { return s.each(&d, &d.Slopes, 0, 0.3, 1) }
+
+// each sets a field that only concerns numbers to each of some values.
+func (s *search) each(d *Design, field *float64, values ...float64) (designs []Design) {
+	for i := 0; i < len(values) && s.Symbols == nil; i++ {
+		*field = values[i]
+		designs = append(designs, *d)
+	}
+	return designs
+}
+
+func (s *search) try(ctx context.Context, designs []Design) error {
+	for _, d := range designs {
+		if slices.ContainsFunc(s.trials, func(t Trial) bool { return t.Design == d }) {
+			continue
+		}
+		scores, err := s.crossValidate(ctx, d)
+		if err != nil {
+			return err
+		}
+		h := s.heldOut(scores)
+		c, loss := h.calibrate()
+		s.trials = append(s.trials, Trial{d, h.confusion(&c).Tally().Accuracy(), loss / float64(len(scores)), scores, c.Sharpness})
+		slices.SortStableFunc(s.trials, func(a, b Trial) int { return cmp.Compare(a.Loss, b.Loss) })
+	}
+	return nil
+}
+
+func (s *search) heldOut(scores [][]float64) heldOut {
+	return heldOut{scores, pick(s.classes, s.tested), s.priors}
+}
+
+// crossValidate scores the tested cases, each by models of the other folds.
+func (s *search) crossValidate(ctx context.Context, d Design) ([][]float64, error) {
+	steps := d.steps(s.sample)
+	d.newScaling(steps).apply(steps)
+	scores := make([][]float64, steps.count())
+	err := parallel.Try(folds, s.Workers, func(fold int) error {
+		var held []int
+		rest := make([][]int, len(s.Labels))
+		for i, class := range s.classes {
+			if s.folds[i] == fold {
+				held = append(held, i)
+			} else {
+				rest[class] = append(rest[class], i)
+			}
+		}
+		if held == nil {
+			return nil
+		}
+		models, err := s.fitClasses(ctx, d, steps, rest, 1)
+		if err != nil {
+			return err
+		}
+		rows, err := scoresPerStep(models, steps.pick(held))
+		for i, row := range rows {
+			scores[held[i]] = row
+		}
+		return err
+	})
+	return pick(scores, s.tested), err
+}
+
+// fitClasses learns a model from each list of cases.
+func (t *trainer) fitClasses(ctx context.Context, d Design, steps cases, members [][]int, workers int) ([]*hmm.Model, error) {
+	models := make([]*hmm.Model, len(members))
+	return models, parallel.Try(len(members), workers, func(class int) error {
+		own, err := steps.pick(members[class]).join()
+		if err == nil {
+			models[class], err = d.fit(ctx, own, t.Symbols, t.Seed)
+		}
+		if err != nil {
+			return fmt.Errorf("class %q: %w", t.Labels[class], err)
+		}
+		return nil
+	})
+}
