@@ -18,7 +18,7 @@ import (
 type Online struct {
 	trainer *trainer
 	model   *Model
-	memory  int
+	recall  int
 	result  Result
 	rows    int
 
@@ -36,9 +36,9 @@ type Online struct {
 // rowsPerParameter is how much data it takes before a model that was given is replaced.
 const rowsPerParameter = 20
 
-// NewOnline starts from spec.Init. If memory is 0, the past fades ever more slowly, and the model
+// NewOnline starts from spec.Init. If recall is 0, the past fades ever more slowly, and the model
 // settles. Otherwise the model follows a changing stream, and reflects about so many rows.
-func NewOnline(spec Spec, memory int) (*Online, error) {
+func NewOnline(spec Spec, recall int) (*Online, error) {
 	switch {
 	case spec.Init == nil:
 		return nil, errors.New("online learning needs an initial model; fit one to the first rows")
@@ -48,8 +48,8 @@ func NewOnline(spec Spec, memory int) (*Online, error) {
 		return nil, errors.New("online learning takes no end states")
 	case !spec.Init.ordinary() || spec.Durations != 0 || spec.Drivers != 0:
 		return nil, errors.New("online learning takes no durations or drivers")
-	case memory < 0:
-		return nil, errors.New("the memory cannot be negative")
+	case recall < 0:
+		return nil, errors.New("the recall cannot be negative")
 	}
 	t, err := newSetup(context.Background(), spec)
 	if err != nil {
@@ -58,7 +58,7 @@ func NewOnline(spec Spec, memory int) (*Online, error) {
 	// The statistics have a place for each move, so none may vanish.
 	t.prior.Pseudocount = max(valueOr(t.Pseudocount, DefaultPseudocount), trace)
 	m := t.frame.impose(t.Init)
-	o := &Online{trainer: t, model: m, memory: memory, anchors: [2]emit.Emission{m.emission, m.emission}}
+	o := &Online{trainer: t, model: m, recall: recall, anchors: [2]emit.Emission{m.emission, m.emission}}
 	o.visits, o.unseen = make([]float64, m.States()), make([]float64, m.States())
 	o.counts, o.result.Parameters = trellis.NewCounts(m.chain, 2*m.size.Statistics), t.freeParameters(m)
 	return o, nil
@@ -169,16 +169,16 @@ func (o *Online) remember(batch point, d *Data) {
 // kept is the share of the statistics that outlives a batch, with fresh rows for each state.
 func (o *Online) kept(batch float64, fresh []float64) float64 {
 	const decay, precious = 0.7, 1000 // the decay of the step size must be above 0.5 for the model to settle
-	memory := float64(o.memory)
+	memory := float64(o.recall)
 	switch {
 	case o.result.Iterations == 0:
 		return 1
-	case o.memory == 0:
+	case o.recall == 0:
 		memory = batch * math.Pow(float64(o.rows)/batch, decay)
 	}
 	kept := math.Exp(-batch / max(memory, float64(o.leastRows())))
 	for state, visits := range o.visits {
-		if o.memory == 0 && visits >= 1 { // a state that is away for a while must not be forgotten
+		if o.recall == 0 && visits >= 1 { // a state that is away for a while must not be forgotten
 			kept = max(kept, (min(visits, precious)-fresh[state])/visits)
 		}
 	}

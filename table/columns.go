@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -227,7 +228,19 @@ func (p *plan) guessObserved(free []int, width int, want Shape, note func(string
 	if len(left) > 0 {
 		note(fmt.Sprintf("left out %s; --columns picks the observations", strings.Join(left, ", ")))
 	}
+	p.noteRising(note)
 	return nil
+}
+
+// noteRising doubts a column that could be an uneven clock or serial number, or else a running total.
+func (p *plan) noteRising(note func(string)) {
+	const leastRows = 20
+	for _, i := range p.observed {
+		c := p.profiles[i]
+		if c.role == roleNumbers && isRising(c) && len(slices.Compact(slices.Clone(c.numbers))) >= leastRows && !math.IsNaN(c.numbers[0]) {
+			note(fmt.Sprintf("took %q for observations, though it only rises, as a time or an id does; --columns picks the observations", p.names[i]))
+		}
+	}
 }
 
 func (p *plan) takeDespiteLooks(columns []int, note func(string)) {

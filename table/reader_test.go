@@ -167,6 +167,10 @@ func TestGuesses(t *testing.T) {
 		{file: "x\nNA\nb\n", options: alphabet("NA", "b"), want: "NA b", note: "--header no"},
 		{file: "1.0\nNA\n0\n", options: alphabet("0", "1"), want: "1 ? 0"},
 		{file: "n,x\n1,5\n2,3\n3,9\n4,1\n", want: "5 3 9 1", note: `"n" (row numbers)`},
+		{
+			file: strings.ReplaceAll("x 1 3 4 7 8 9 12 15 16 20 21 25 27 28 31 35 36 38 41 45 ", " ", "\n"),
+			want: "1 3 4 7 8 9 12 15 16 20 21 25 27 28 31 35 36 38 41 45", note: "only rises",
+		},
 		{file: "userId,x\n7,5\n7,3\n9,9\n", want: "5 3 9", note: `--sequence "userId"`},
 		{file: "time\n0.3\n0.1\n0.5\n", want: "0.3 0.1 0.5", note: "looks like a time"},
 		{file: "x\n1\n2\n3\n4\n", want: "1 2 3 4", note: "looks like row numbers"},

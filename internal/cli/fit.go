@@ -26,7 +26,7 @@ type fitter struct {
 	chain        *chainFlags
 	output, init string
 	json, online bool
-	memory       positive
+	recall       positive
 
 	spec                          hmm.Spec
 	states                        stateRange
@@ -80,7 +80,7 @@ func (f *fitter) addMethodFlags() {
 	flags.Var((*positive)(&f.spec.Restarts), "restarts", fmt.Sprintf("race `R` starts (default %d; with --init they are extra, and the default is none)", hmm.DefaultRestarts))
 	flags.BoolVar(&f.spec.Viterbi, "viterbi", false, "learn from the best path alone (Viterbi training)")
 	flags.BoolVar(&f.online, "online", false, "learn in one pass and constant memory, as from an endless pipe (online EM)")
-	flags.Var(&f.memory, "memory", "with --online: follow a changing stream, and reflect about its last `N` rows")
+	flags.Var(&f.recall, "recall", "with --online: follow a changing stream, and reflect about its last `N` rows")
 	flags.Var(&f.pseudocount, "pseudocount", fmt.Sprintf("add `X` to every count, so that what was not seen stays possible (default %v)", hmm.DefaultPseudocount))
 	flags.BoolVar(&f.spec.GoodTuring, "good-turing", false, "smooth the last estimate by Good-Turing, in place of the pseudocount")
 	flags.Var(&f.floor, "floor", "raise each probability that is not ruled out to at least `P`")
@@ -218,7 +218,7 @@ func (f *fitter) search(ctx context.Context, r *table.Reader, rows *table.Rows) 
 	if err != nil {
 		return nil, err
 	}
-	report, done := showProgress()
+	report, done := showProgress(f.states)
 	defer done()
 	spec := f.spec
 	spec.Progress = report

@@ -22,7 +22,7 @@ func (f *fitter) checkOnline() error {
 		}
 	}
 	return firstBroken(
-		rule{f.memory > 0 && !f.online, "--memory goes with --online"},
+		rule{f.recall > 0 && !f.online, "--recall goes with --online"},
 		rule{f.online && f.init != "" && f.spec.Restarts > 0, "--online goes on from --init alone, with no --restarts"},
 	)
 }
@@ -34,11 +34,11 @@ func (f *fitter) learnOnline(path string, want table.Shape) (s *summary, err err
 	f.in.until, f.in.options.Live = ctx, f.init != ""
 	err = f.in.read(path, want, func(r *table.Reader) error {
 		rows, opening, err := f.open(ctx, r)
-		if err != nil || opening != nil && rows.Len < openingRows && f.memory == 0 {
+		if err != nil || opening != nil && rows.Len < openingRows && f.recall == 0 {
 			s = opening // there is no more, and a second pass would only forget some of it
 			return err
 		}
-		online, err := hmm.NewOnline(f.spec, int(f.memory))
+		online, err := hmm.NewOnline(f.spec, int(f.recall))
 		if err != nil {
 			return err
 		}

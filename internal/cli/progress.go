@@ -12,9 +12,10 @@ import (
 	"github.com/gohmm/hmm"
 )
 
-// showProgress draws a bar of the starts that training has begun, until done is called.
+// showProgress draws a bar with an equal part for each number of states, until done is called.
 // Away from a terminal, report is nil.
-func showProgress() (report func(hmm.Progress), done func()) {
+func showProgress(states stateRange) (report func(hmm.Progress), done func()) {
+	const part, usualUpdates = 1000, 15 // of a start
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil, func() {}
 	}
@@ -27,18 +28,15 @@ func showProgress() (report func(hmm.Progress), done func()) {
 		return fmt.Sprintf(" %s, start %d of %d, iteration %d, loglik %.2f", counted(p.States, "state"), p.Start+1, p.Starts, p.Iteration, p.LogLik)
 	})
 	display := mpb.New(mpb.WithOutput(os.Stderr))
-	bar := display.AddBar(0, mpb.BarWidth(20), mpb.AppendDecorators(status))
-	begun := 0
+	bar := display.AddBar(int64(part*(states.most-states.least+1)), mpb.BarWidth(20), mpb.AppendDecorators(status))
+	updates := 0
 	report = func(p hmm.Progress) {
 		if before := latest.Swap(&p); before != nil && before.States != p.States {
-			begun = 0
+			updates = 0
 		}
-		// Starts race each other, so they report in no order.
-		if p.Start >= begun {
-			begun = p.Start + 1
-			bar.SetTotal(int64(p.Starts+1), false) // the last share is for finishing the best
-			bar.SetCurrent(int64(begun))
-		}
+		// How many updates it will take is not known, so the bar slows as it nears the end of a part.
+		updates++
+		bar.SetCurrent(int64(part*(p.States-states.least) + part*updates/(updates+usualUpdates*p.Starts)))
 	}
 	return report, func() {
 		bar.Abort(true)
