@@ -35,18 +35,32 @@ type userWords struct {
 	mutex    sync.RWMutex
 	children map[uint64]int32 // by link
 	rules    []*rule          // by node; the root is 0
-	// maybe has a bit for the hash of each link. Most links that are tried do not exist, and this
-	// says so far sooner than the map.
-	maybe *[1 << (filterBits - 6)]uint64
+	// Most links that are tried do not exist, and these say so far sooner than the map.
+	links, openings *filter
 }
-
-const filterBits = 20
 
 func link(node int32, r rune) uint64 { return uint64(node)<<32 | uint64(uint32(r)) }
 
-func filterBit(link uint64) (word int, bit uint64) {
-	hash := link * 0x9e3779b97f4a7c15 >> (64 - filterBits)
-	return int(hash / 64), 1 << (hash % 64)
+const filterBits = 19
+
+// filter has a bit for the hash of each key.
+type filter [1 << filterBits / 64]uint64
+
+func filterHash(key uint64) uint64 { return key * 0x9e3779b97f4a7c15 >> (64 - filterBits) }
+
+func (f *filter) add(key uint64) { f[filterHash(key)/64] |= 1 << (filterHash(key) % 64) }
+
+func (f *filter) mayHave(key uint64) bool { return f[filterHash(key)/64]>>(filterHash(key)%64)&1 != 0 }
+
+const hanSize = 3
+
+// hanAt gives the bytes at text[at] if they are a common Han character, which has no case or width.
+// Otherwise it gives 0. A word's opening is this of its first two characters.
+func hanAt(text string, at int) uint64 {
+	if at+hanSize > len(text) || text[at] < 0xe4 || text[at] > 0xe9 {
+		return 0
+	}
+	return uint64(text[at]) | uint64(text[at+1])<<8 | uint64(text[at+2])<<16
 }
 
 func (u *userWords) fold(r rune) rune {
@@ -63,16 +77,16 @@ func (u *userWords) set(word string, r *rule) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	if u.children == nil {
-		u.children, u.rules, u.maybe = map[uint64]int32{}, []*rule{nil}, new([1 << (filterBits - 6)]uint64)
+		u.children, u.rules, u.links, u.openings = map[uint64]int32{}, []*rule{nil}, new(filter), new(filter)
 	}
+	u.openings.add(hanAt(word, 0)<<32 | hanAt(word, hanSize))
 	var node int32
 	for _, character := range word {
 		l := link(node, u.fold(character))
 		if node = u.children[l]; node == 0 {
 			node = int32(len(u.rules))
 			u.children[l], u.rules = node, append(u.rules, nil)
-			at, bit := filterBit(l)
-			u.maybe[at] |= bit
+			u.links.add(l)
 		}
 	}
 	u.rules[node] = r
@@ -83,7 +97,7 @@ func (u *userWords) set(word string, r *rule) {
 func (u *userWords) follow(node int32, text string) int32 {
 	for _, r := range text {
 		l := link(node, u.fold(r))
-		if at, bit := filterBit(l); u.maybe[at]&bit == 0 || r == utf8.RuneError {
+		if !u.links.mayHave(l) || r == utf8.RuneError {
 			return 0
 		}
 		if node = u.children[l]; node == 0 {
@@ -116,6 +130,10 @@ func (u *userWords) find(matches []match, text string, w *unit.Window) []match {
 	u.mutex.RLock()
 	defer u.mutex.RUnlock()
 	for start := range w.Len {
+		at := w.Starts[start]
+		if first := hanAt(text, at) << 32; first != 0 && !u.openings.mayHave(first|hanAt(text, at+hanSize)) && !u.openings.mayHave(first) {
+			continue
+		}
 		var node int32
 		for end := start + 1; end <= w.Len; end++ {
 			if node = u.follow(node, text[w.Starts[end-1]:w.Starts[end]]); node == 0 {

@@ -22,6 +22,10 @@ func readRun(text string, at int) run {
 	n := run{end: at}
 	afterDigit := false
 	for {
+		// Most Latin text needs no more than this.
+		for n.end+1 < len(text) && isSmallOrCapital(text[n.end]) && text[n.end+1] < utf8.RuneSelf {
+			n.end, n.letters, afterDigit = n.end+1, n.letters+1, false
+		}
 		switch r, size := runeAt(text, n.end); {
 		case isDigit(r):
 			n.digits++
@@ -42,9 +46,11 @@ func readRun(text string, at int) run {
 	}
 }
 
+func isSmallOrCapital(b byte) bool { return b|0x20-'a' < 26 }
+
 // joins tells whether the mark at the end of the run binds it to what follows.
 func (n *run) joins(text string, mark rune, size int, afterDigit bool) bool {
-	if mark > '_' && mark != '’' {
+	if mark == ' ' || mark > '_' && mark != '’' {
 		return false
 	}
 	next, _ := runeAt(text, n.end+size)

@@ -56,6 +56,9 @@ func (a *Alphabet) scanPlain(w *Window, n int, text string, at int) (int, int) {
 
 // scanOne reads any unit.
 func (a *Alphabet) scanOne(text string, at int) (code Code, end int) {
+	if text[at] == ' ' && at+1 < len(text) && text[at+1] < utf8.RuneSelf {
+		return Space, at + 1
+	}
 	r, size := utf8.DecodeRuneInString(text[at:])
 	if !isLetter(r) && !isDigit(r) {
 		end = characterEnd(text, at)
