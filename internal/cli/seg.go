@@ -78,7 +78,9 @@ func (s *segSetup) build(output string, inputs ...string) (*seg.Segmenter, error
 	}
 	segmenter := seg.New(m, s.Options)
 	for _, path := range s.dictionaries {
-		if err := withText(path, "", segmenter.LoadDictionary); err != nil {
+		if err := withText(path, "", segmenter.LoadDictionary); errors.Is(err, seg.ErrNotUTF8) {
+			return nil, fmt.Errorf("%w; save the dictionary as UTF-8", err)
+		} else if err != nil {
 			return nil, err
 		}
 	}

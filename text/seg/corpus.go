@@ -63,8 +63,11 @@ func ReadLines(r io.Reader) ([]string, error) {
 	}
 	lines := strings.Split(strings.ReplaceAll(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\r", "\n"), "\n")
 	for i, line := range lines {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		switch {
+		case !utf8.ValidString(line):
 			return nil, fmt.Errorf("line %d: %w", i+1, ErrNotUTF8)
+		case strings.ContainsRune(line, 0):
+			return nil, fmt.Errorf("line %d: it has a NUL byte, so %w", i+1, ErrNotUTF8)
 		}
 		lines[i] = strings.TrimPrefix(line, "\ufeff")
 	}

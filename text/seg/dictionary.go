@@ -65,7 +65,10 @@ func (s *Segmenter) add(e Entry) {
 	if e.Frequency == 0 {
 		e.Frequency = defaultFrequency
 	}
-	cost := min(int(lattice.CostOf(e.Frequency/corpusSize)), max(c.known.Total()-lead, 0))
+	cost := int(lattice.CostOf(e.Frequency / corpusSize))
+	if c.window.Len > 1 {
+		cost = min(cost, max(c.known.Total()-lead, 0))
+	}
 	s.user.set(word, &rule{kind: added, cost: lattice.Cost(cost), tag: e.Tag})
 }
 

@@ -64,6 +64,9 @@ func hanAt(text string, at int) uint64 {
 }
 
 func (u *userWords) fold(r rune) rune {
+	if r == '\u00a0' { // as pasted from a web page
+		return ' '
+	}
 	if u.ignoreWidth {
 		r = unit.Narrow(r)
 	}

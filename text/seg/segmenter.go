@@ -14,6 +14,7 @@ import (
 
 	"github.com/gohmm/hmm/text/seg/internal/crf"
 	"github.com/gohmm/hmm/text/seg/internal/lexicon"
+	"github.com/gohmm/hmm/text/seg/internal/unit"
 )
 
 // Options are the settings of a [Segmenter].
@@ -76,8 +77,8 @@ func (s *Segmenter) AppendWords(words []string, text string) []string {
 	return words
 }
 
-// Knows tells whether a word is in the model's dictionary or the user's. Numbers and Latin words are
-// known by their shape.
+// Knows tells whether a word is in the model's dictionary or the user's. A number, a Latin word
+// or a punctuation mark needs no dictionary, and counts as known.
 func (s *Segmenter) Knows(word string) bool {
 	if rule := s.user.get(word); rule != nil {
 		return rule.kind == added
@@ -85,5 +86,6 @@ func (s *Segmenter) Knows(word string) bool {
 	c := newCutter()
 	defer c.release()
 	s.lexicon.Alphabet.Scan(&c.window, word, 0)
-	return s.lexicon.Has(c.window.Codes[:c.window.Len])
+	codes := c.window.Codes[:c.window.Len]
+	return len(codes) == 1 && s.lexicon.Alphabet.Class(codes[0]) != unit.Han || s.lexicon.Has(codes)
 }
