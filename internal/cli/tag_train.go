@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -67,6 +68,7 @@ func makeTagger(cmd *cobra.Command, in *tagInput, learn func(*tag.Corpus, tag.Op
 		if err := checkNotInput(*path, args...); err != nil {
 			return err
 		}
+		debug.SetGCPercent(400) // nearly all that training allocates stays in use, so collecting it is wasted
 		c, err := in.readAll(args)
 		if err != nil {
 			return err

@@ -31,7 +31,7 @@ type wordEvidence struct {
 	entities bool
 }
 
-// gather fills in the clues of some sentences, whose spellings are there already.
+// gather fills in the clues of some sentences, whose words and spellings are there already.
 func (c clues) gather(s *search, text *Corpus, guesses []int32) {
 	s.decode(text, guesses)
 	for sentence := range text.Ends {
@@ -43,7 +43,7 @@ func (c clues) gather(s *search, text *Corpus, guesses []int32) {
 		for i := from; i < to; i++ {
 			c[i].capitals = uint8(min(capitals, 1) + 3*capitals/(to-from+1))
 			k, e := &c[i], &s.entries[i]
-			k.word, k.guess, k.cousins = text.Tokens[i], uint16(guesses[i]+1), s.words.cousins(k.spelling)
+			k.guess, k.cousins = uint16(guesses[i]+1), s.words.cousins(k.spelling)
 			k.left, k.right = uint8(min(i-from, reach)), uint8(min(to-1-i, reach))
 			if k.known, k.habits = e.known(), e.habits; !k.known {
 				k.habits = uint16(k.look)
@@ -110,7 +110,7 @@ func tail(c *clue) int {
 func heldOutClues(m *material, tokens []string, workers int) clues {
 	c, guesses := make(clues, len(tokens)), make([]int32, len(tokens))
 	for i, w := range m.words {
-		c[i].spelling = &m.spellings[w]
+		c[i].spelling, c[i].word = &m.spellings[w], m.vocabulary[w]
 	}
 	folds, corpus := min(2, len(m.ends)), &Corpus{Tokens: tokens, Ends: m.ends}
 	parallel.For(folds, workers, func(_, fold int) {

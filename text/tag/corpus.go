@@ -93,11 +93,15 @@ func (n *numbering) number(name string) int32 {
 	return number
 }
 
-// numbered gives the distinct strings, and the number of each of the given ones.
+// numbered gives the distinct strings, composed, and the number of each of the given ones.
 func numbered(all []string) (*numbering, []int32) {
 	n, numbers := new(numbering), make([]int32, len(all))
 	for i, name := range all {
-		numbers[i] = n.number(name)
+		var seen bool
+		if numbers[i], seen = n.numbers[name]; !seen {
+			numbers[i] = n.number(composed(name))
+			n.numbers[name] = numbers[i]
+		}
 	}
 	return n, numbers
 }

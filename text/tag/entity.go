@@ -168,7 +168,7 @@ func (s scheme) rewrite(tags []string) {
 func inIOBES(c *Corpus) []string {
 	tags := slices.Clone(c.Tags)
 	for i, tag := range tags {
-		if tag == "B" || tag == "I" {
+		if tags[i] = composed(tag); tag == "B" || tag == "I" {
 			tags[i] += "-" + untyped
 		}
 	}

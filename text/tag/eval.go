@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gohmm/hmm/internal/perceptron"
 	"github.com/gohmm/hmm/metrics"
 )
 
@@ -27,25 +26,28 @@ func (m *Model) Evaluate(c *Corpus, workers int) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	right := make([]string, len(c.Tags))
+	for i, tag := range c.Tags {
+		right[i] = composed(tag)
+	}
 	if m.kind == Intents {
-		nameIntents(found, c.Tags)
+		nameIntents(found, right)
 	}
 	r := &Report{Classes: map[string]metrics.Matches{}}
 	for sentence := range c.Ends {
 		from, to := c.Bounds(sentence)
-		words, got, want := c.Tokens[from:to], found[from:to], c.Tags[from:to]
+		words, got, want := c.Tokens[from:to], found[from:to], right[from:to]
 		if m.Entities() {
-			want = slices.Clone(want) // it may be in another scheme
-			m.scheme.rewrite(want)
+			m.scheme.rewrite(want) // it may be in another
 			r.countEntities(Spans(got), Spans(want), func(s Span) bool { return slices.ContainsFunc(words[s.Start:s.End], m.unseen) })
 		}
 		for i, word := range words {
-			right := got[i] == want[i]
-			if r.Tokens.Count(right); m.unseen(word) {
-				r.UnseenTokens.Count(right)
+			same := got[i] == want[i]
+			if r.Tokens.Count(same); m.unseen(word) {
+				r.UnseenTokens.Count(same)
 			}
 			if !m.Entities() {
-				r.addTo(got[i], metrics.Matches{Correct: int(bit(right)), Predicted: 1})
+				r.addTo(got[i], metrics.Matches{Correct: int(bit(same)), Predicted: 1})
 				r.addTo(want[i], metrics.Matches{Reference: 1})
 			}
 		}
@@ -54,7 +56,7 @@ func (m *Model) Evaluate(c *Corpus, workers int) (*Report, error) {
 }
 
 func (m *Model) unseen(word string) bool {
-	return m.trigram != nil && !m.trigram.words.find(perceptron.Hash(word)).known()
+	return m.trigram != nil && !m.trigram.words.lookUp(word).known()
 }
 
 func (r *Report) addTo(class string, more metrics.Matches) {

@@ -17,7 +17,8 @@ type lines struct {
 	buffer []byte
 	rest   string // of the block
 	ended  bool
-	number int // of the last line given
+	sound  bool // all the whole lines in rest are text
+	number int  // of the last line given
 }
 
 // fill adds a block to the rest.
@@ -36,6 +37,7 @@ func (l *lines) fill() error {
 		inner := max(len(l.rest)-1, 0)
 		l.rest = strings.ReplaceAll(l.rest[:inner], "\r", "\n") + l.rest[inner:]
 	}
+	l.sound = !l.ended && isText(l.rest[:strings.LastIndexByte(l.rest, '\n')+1])
 	return nil
 }
 
@@ -58,11 +60,13 @@ func (l *lines) next() (string, error) {
 	default:
 		l.rest = ""
 	}
-	if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
+	if !l.sound && !isText(line) {
 		return "", errors.New("this is not UTF-8 text; name its encoding with --encoding")
 	}
 	return tidy(line), nil
 }
+
+func isText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }
 
 // tidy also removes the byte order mark that a file brings when it is joined to another.
 func tidy(line string) string {

@@ -145,8 +145,9 @@ func (t *tagger) gatherClues(c *Corpus) {
 	n := len(c.Tokens)
 	t.clues, t.spellings = resize(t.clues, n), resize(t.spellings, n)
 	for i, word := range c.Tokens {
+		word = composed(word)
 		t.spellings[i] = spell(word)
-		t.clues[i].spelling = &t.spellings[i]
+		t.clues[i].spelling, t.clues[i].word = &t.spellings[i], word
 	}
 	t.clues.gather(t.search, c, t.states)
 }

@@ -102,7 +102,7 @@ func (r *Reader) take(line string, c *Corpus) (err error) {
 	switch {
 	case r.row[0] == "" && strings.Join(r.row, "") == "":
 		c.endSentence()
-	case len(r.row) < r.needed, len(r.row) != r.width && (r.delimiter != '\t' || len(r.row) == 1 && strings.Contains(line, " ")):
+	case len(r.row) < r.needed, len(r.row) != r.width && (r.delimiter != '\t' || r.dialogue && r.tag != none || len(r.row) == 1 && strings.Contains(line, " ")):
 		return r.wrongWidth(len(r.row))
 	case r.numbered && strings.ContainsAny(r.row[0], "-."): // a multiword token or an empty node
 	default:
@@ -168,10 +168,21 @@ func (l *layout) split(cells []string, line string) ([]string, error) {
 	for {
 		end := strings.IndexByte(line, l.delimiter)
 		if end < 0 {
-			return append(cells, trim(line)), nil
+			return append(cells, unquote(trim(line))), nil
 		}
-		cells, line = append(cells, trim(line[:end])), line[end+1:]
+		cells, line = append(cells, unquote(trim(line[:end]))), line[end+1:]
 	}
+}
+
+// unquote undoes what a spreadsheet does to a cell with quotation marks in it, even between tabs.
+func unquote(cell string) string {
+	if len(cell) < 4 || cell[0] != '"' || cell[len(cell)-1] != '"' {
+		return cell
+	}
+	if inner := cell[1 : len(cell)-1]; strings.Contains(inner, `""`) && strings.Count(inner, `"`) == 2*strings.Count(inner, `""`) {
+		return strings.ReplaceAll(inner, `""`, `"`)
+	}
+	return cell
 }
 
 func trim(cell string) string {

@@ -36,6 +36,7 @@ var files = []struct {
 }{
 	{"a\tD\ndog\tN\n\n\nruns\tV", tagged, "a/D dog/N | runs/V |"},
 	{"\ufeffa\tD\r\ndog \t N\r\n \r\nruns\tV\r\n", tagged, "a/D dog/N | runs/V |"},
+	{`""""` + "\tQ\n" + `"a"` + "\tX\n", tagged, `"/Q "a"/X |`},
 	{"a\tD\rdog\tN\r", tagged, "a/D dog/N |"},
 	{"#\tSYM\n\"\tQ\nNew York\tN\n,\t,\n", tagged, "#/SYM \"/Q New York/N ,/, |"},
 	{"-DOCSTART- -X- O\n\nEU NNP B-ORG\n# SYM O\n", ReadOptions{Tags: true, TagColumn: "3"}, "EU/B-ORG #/O |"},
@@ -53,6 +54,7 @@ var files = []struct {
 	{"a\tD\n\xb9\xb7\tN\n", tagged, "in, line 2: this is not UTF-8"},
 	{"a\tD\ndog\n", tagged, "in, line 2: there should be 2 columns, not 1"},
 	{"a\tD\ndog\t\n", tagged, `in, line 2: "dog" has no tag`},
+	{"how are you\task\nfine, thanks\tanswer\nand\tyou too\task\n", tagged, "line 3: there should be 2 columns, not 3"},
 	{"a\ndog\n", tagged, "no column of tags"},
 	{"a\tD\n", ReadOptions{Tags: true, TagColumn: "3"}, "there is no column 3"},
 	{"the dog runs\nit sleeps\n", ReadOptions{}, "give --lines"},

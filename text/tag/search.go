@@ -18,6 +18,7 @@ type hypothesis struct {
 // search is the memory for tagging with a trigram model on one goroutine.
 type search struct {
 	*trigram
+	crowd      int // so many hypotheses call for settling
 	hashes     []uint64
 	entries    []entry // of the words last decoded
 	hypotheses []hypothesis
@@ -27,7 +28,7 @@ type search struct {
 }
 
 func (m *trigram) newSearch() *search {
-	return &search{trigram: m, scores: make([]float64, m.tags)}
+	return &search{trigram: m, crowd: 1 << 14, scores: make([]float64, m.tags)}
 }
 
 // decode gives the tags of some sentences.
@@ -50,7 +51,7 @@ func (s *search) lookUp(words []string) {
 	}
 	for i, hash := range s.hashes {
 		if s.entries[i].hash != hash {
-			s.entries[i] = *s.words.find(hash)
+			s.entries[i] = *s.words.lookUp(words[i])
 		}
 	}
 }
@@ -64,6 +65,7 @@ func (s *search) candidatesOf(word string, e *entry) []candidate {
 }
 
 func (s *search) guess(word string) []candidate {
+	word = composed(word)
 	spelt := spell(word)
 	s.features = guessFeatures(s.features, word, &spelt, s.words.cousins(&spelt))
 	s.guesser.Sum(s.scores, s.features)
@@ -85,8 +87,12 @@ func (s *search) guess(word string) []candidate {
 // viterbi searches the candidates of each word of a sentence, within a beam.
 func (s *search) viterbi(words []string, entries []entry, tags []int32) {
 	s.hypotheses = append(s.hypotheses[:0], hypothesis{context: s.moves[0].row() * (s.tags + 1)})
-	from, least := 0, int32(0)
+	from, least, crowd := 0, int32(0), s.crowd
 	for i, word := range words {
+		if len(s.hypotheses) > crowd {
+			from -= s.settle(from, tags[:i])
+			crowd = max(s.crowd, 2*len(s.hypotheses))
+		}
 		next := len(s.hypotheses)
 		least = s.extend(from, least, s.candidatesOf(word, &entries[i]))
 		from = next
@@ -98,10 +104,38 @@ func (s *search) viterbi(words []string, entries []entry, tags []int32) {
 			best, least = i, cost
 		}
 	}
-	for i := range slices.Backward(words) {
-		h := &s.hypotheses[best]
-		tags[i], best = int32(s.stateTags[h.state]), h.before
+	s.trace(best, tags)
+}
+
+// trace follows a hypothesis for the last of some tags back to the first hypothesis.
+func (s *search) trace(last int, tags []int32) {
+	for i := len(tags) - 1; last > 0; i-- {
+		h := &s.hypotheses[last]
+		tags[i], last = int32(s.stateTags[h.state]), h.before
 	}
+}
+
+// settle keeps the memory for a long sentence small. It writes the tags that the latest hypotheses,
+// which begin at from, all agree on, and drops what lies behind them. It gives how many it dropped.
+func (s *search) settle(from int, tags []int32) int {
+	var paths []int
+	for i := from; i < len(s.hypotheses); i++ {
+		paths = append(paths, i)
+	}
+	for ; len(paths) > 1; tags = tags[:len(tags)-1] {
+		for i, path := range paths {
+			paths[i] = s.hypotheses[path].before
+		}
+		slices.Sort(paths)
+		paths = slices.Compact(paths)
+	}
+	common := paths[0]
+	s.trace(common, tags)
+	s.hypotheses = slices.Delete(s.hypotheses, 0, common)
+	for i := range s.hypotheses {
+		s.hypotheses[i].before -= common
+	}
+	return common
 }
 
 // extend adds the hypotheses for a word, and gives their least cost. Those for the word before
@@ -121,8 +155,9 @@ func (s *search) extend(from int, least int32, candidates []candidate) int32 {
 					best, before = cost, i
 				}
 			}
+			best += int32(c.cost) - least
 			m := s.moves[int(state)*states+int(c.state)]
-			best += int32(m.class()) + int32(c.cost) - least
+			best += int32(m.class())
 			fresh[n] = hypothesis{best, int32(c.state), m.row() * (s.tags + 1), from + before}
 			nextLeast = min(nextLeast, best)
 			n++

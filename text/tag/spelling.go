@@ -5,6 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gohmm/hmm/internal/perceptron"
 )
 
@@ -33,6 +35,10 @@ type spelling struct {
 	look                look
 }
 
+// composed makes é the same whether it is written as one character or as two.
+func composed(text string) string { return norm.NFC.String(text) }
+
+// spell takes a composed word.
 func spell(word string) (s spelling) {
 	lower := strings.ToLower(word)
 	s.exact, s.lower = perceptron.Hash(word), perceptron.Hash(lower)

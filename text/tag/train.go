@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // The most tags that a model can have. Each type of entity counts as up to four.
@@ -69,12 +71,19 @@ func Train(ctx context.Context, c *Corpus, o Options) (*Model, error) {
 
 func (m *Model) learnWords(ctx context.Context, c *Corpus, tags []int32, o Options) error {
 	material := m.newMaterial(c, tags)
-	if m.trigram = trainTrigram(material); !o.Accurate {
+	if !o.Accurate {
+		m.trigram = trainTrigram(material)
 		return ctx.Err()
 	}
+	var heldOut clues
+	jobs := []func(){
+		func() { heldOut = heldOutClues(material, c.Tokens, max(o.workers()-1, 1)) },
+		func() { m.trigram = trainTrigram(material) },
+	}
+	parallel.For(len(jobs), o.workers(), func(_, job int) { jobs[job]() })
 	m.kind = Accurate
 	m.shapeLinear()
-	what := lesson{evidence: wordEvidence{heldOutClues(material, c.Tokens, o.workers()), m.Entities()}, tags: tags, ends: c.Ends, passes: 6, margin: 24, dropout: material.dropout, outside: material.outside}
+	what := lesson{evidence: wordEvidence{heldOut, m.Entities()}, tags: tags, ends: c.Ends, passes: 6, margin: 24, dropout: material.dropout, outside: material.outside}
 	return m.linear.learn(ctx, what, o.Seed)
 }
 

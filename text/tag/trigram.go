@@ -72,6 +72,8 @@ func (d dictionary) find(hash uint64) *entry {
 	}
 }
 
+func (d dictionary) lookUp(word string) *entry { return d.find(perceptron.Hash(composed(word))) }
+
 // cousins stands for the usual tags of a word in lower case and with a capital. Each is 0 for a
 // form that is not known, or is the word itself.
 func (d dictionary) cousins(s *spelling) (tags [2]uint8) {

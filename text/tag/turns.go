@@ -45,7 +45,7 @@ func newTurns(c *Corpus, speakers bool) turns {
 // eachWord splits an utterance, in lower case. A mark of punctuation is a word, and so is each
 // character of a script that is written without spaces.
 func eachWord(text string, visit func(word string)) {
-	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
+	text = strings.ReplaceAll(strings.ToLower(composed(text)), "’", "'")
 	start := -1
 	for i, r := range text + " " {
 		if !unspaced(r) && (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '\'') {

@@ -27,6 +27,17 @@ func TestUnknownWordDoesNotSpoilTheSentence(t *testing.T) {
 	}
 }
 
+func TestAccentsMayBeApart(t *testing.T) {
+	one, two := slashed(t, "caf\u00e9/N\u00e9 cafe/V caf\u00e9/N\u00e9"), slashed(t, "cafe\u0301/Ne\u0301 cafe/V caf\u00e9/N\u00e9")
+	m := train(t, one, Options{Accurate: true})
+	if !bytes.Equal(saved(t, m), saved(t, train(t, two, Options{Accurate: true}))) {
+		t.Error("the models differ")
+	}
+	if r := evaluate(t, m, two); r.Tokens.Correct != 3 || r.UnseenTokens.Total != 0 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 // babble has some frequent words and many rare ones, all ambiguous.
 func babble(random *rand.Rand, sentences int, tags ...string) *Corpus {
 	c := new(Corpus)
@@ -50,7 +61,7 @@ func (s *search) enumerate(a, b uint16, words []string, tags []int32) int {
 		return int(given[s.tags])
 	}
 	least := math.MaxInt32
-	for _, c := range slices.Clone(s.candidatesOf(words[0], s.words.find(spell(words[0]).exact))) {
+	for _, c := range slices.Clone(s.candidatesOf(words[0], s.words.lookUp(words[0]))) {
 		if tag := s.stateTags[c.state]; tags == nil || tags[0] == int32(tag) {
 			cost := int(given[tag]) + after(b, c.state).class() + int(c.cost)
 			least = min(least, cost+s.enumerate(b, c.state, words[1:], tags[min(len(tags), 1):]))
@@ -62,7 +73,7 @@ func (s *search) enumerate(a, b uint16, words []string, tags []int32) int {
 func TestSearchAgainstEnumeration(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	s := train(t, babble(random, 500, "a", "b", "c", "d"), Options{}).trigram.newSearch()
-	s.beam = 1e6
+	s.beam, s.crowd = 1e6, 2
 	c := babble(random, 40, "a")
 	tags := make([]int32, len(c.Tokens))
 	s.decode(c, tags)
@@ -72,6 +83,20 @@ func TestSearchAgainstEnumeration(t *testing.T) {
 		if got, want := s.enumerate(0, 0, words, tags[from:to]), s.enumerate(0, 0, words, nil); got != want {
 			t.Errorf("%v: the path costs %v, and the best %v", words, got, want)
 		}
+	}
+}
+
+func TestSettlingChangesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	m := train(t, babble(random, 500, "a", "b", "c", "d"), Options{}).trigram
+	c := babble(random, 500, "a")
+	c.Ends = []int{len(c.Tokens)}
+	got, want := make([]int32, len(c.Tokens)), make([]int32, len(c.Tokens))
+	often, never := m.newSearch(), m.newSearch()
+	often.crowd, never.crowd = 10, math.MaxInt
+	often.decode(c, got)
+	if never.decode(c, want); !slices.Equal(got, want) || len(often.hypotheses) > len(never.hypotheses)/10 {
+		t.Errorf("it kept %d of %d hypotheses; the tags are the same: %v", len(often.hypotheses), len(never.hypotheses), slices.Equal(got, want))
 	}
 }
 
