@@ -114,7 +114,7 @@ func (m *intentModel) update(counts *trellis.Counts) {
 		row := counts.Start
 		if from < n {
 			row = counts.Edges[from*n:][:n]
-			kernel.Add(m.uses, row)
+			add(m.uses, row)
 		}
 		total := sum(row) + float64(n)*pseudocount
 		for to, count := range row {
@@ -144,7 +144,7 @@ func (m *intentModel) Score(dst kernel.Matrix, w *trellis.Window) {
 	for cell, row := range w.Rows() {
 		clear(m.column)
 		for _, word := range m.words[row] {
-			kernel.Add(m.column, m.emitted[int(word)*len(m.column):][:len(m.column)])
+			add(m.column, m.emitted[int(word)*len(m.column):][:len(m.column)])
 		}
 		for intent, score := range m.column {
 			dst.Values[intent*dst.Stride+cell] = score
@@ -158,7 +158,7 @@ func (m *intentModel) Learn(sums []float64, w *trellis.Window, weights kernel.Ma
 			m.column[intent] = weights.Values[intent*weights.Stride+cell]
 		}
 		for _, word := range m.words[row] {
-			kernel.Add(sums[int(word)*len(m.column):][:len(m.column)], m.column)
+			add(sums[int(word)*len(m.column):][:len(m.column)], m.column)
 		}
 	}
 }
@@ -194,4 +194,11 @@ func (m *intentModel) linear() *linear {
 	l.weights = perceptron.Round(&m.index, rows, n, 0)
 	l.link()
 	return l
+}
+
+// add is for rows so short that calling a kernel would cost more than the sum.
+func add(to, row []float64) {
+	for i, x := range row[:len(to)] {
+		to[i] += x
+	}
 }

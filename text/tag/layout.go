@@ -3,7 +3,6 @@ package tag
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,8 +41,10 @@ func findLayout(head []string, o ReadOptions) (l layout, err error) {
 		}
 		return l, nil
 	}
-	head = slices.DeleteFunc(head, func(line string) bool { return remark(line) || strings.HasPrefix(line, "-DOCSTART-") })
-	if len(head) == 0 {
+	if len(head) == 0 { // any lines that come much later must be of the plainest kind
+		if o.Tags {
+			l.tag, l.width, l.needed = 1, 2, 2
+		}
 		return l, nil
 	}
 	l.findDelimiter(head, o)
@@ -56,6 +57,8 @@ func findLayout(head []string, o ReadOptions) (l layout, err error) {
 	}
 	return l, nil
 }
+
+func startsDocument(line string) bool { return strings.HasPrefix(line, "-DOCSTART-") }
 
 func remark(line string) bool { return strings.HasPrefix(line, "# ") && !strings.Contains(line, "\t") }
 

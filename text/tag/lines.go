@@ -79,7 +79,7 @@ func tidy(line string) string {
 	return line
 }
 
-// head gives the first lines that are not blank, without consuming them.
+// head gives the first lines that have tokens, without consuming them.
 func (l *lines) head() ([]string, error) {
 	const most = 200
 	if err := l.fill(); err != nil {
@@ -91,7 +91,7 @@ func (l *lines) head() ([]string, error) {
 		if len(head) == most || !whole && !l.ended && head != nil {
 			break
 		}
-		if line = tidy(line); !blank(line) {
+		if line = tidy(line); !blank(line) && !remark(line) && !startsDocument(line) {
 			head = append(head, line)
 		}
 	}

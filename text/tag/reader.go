@@ -88,7 +88,7 @@ func (r *Reader) ReadAll(c *Corpus) error {
 
 func (r *Reader) take(line string, c *Corpus) (err error) {
 	switch {
-	case blank(line), strings.HasPrefix(line, "-DOCSTART-"):
+	case blank(line), startsDocument(line):
 		c.endSentence()
 		return nil
 	case r.delimiter == sentences:

@@ -55,6 +55,7 @@ var files = []struct {
 	{"a\tD\ndog\n", tagged, "in, line 2: there should be 2 columns, not 1"},
 	{"a\tD\ndog\t\n", tagged, `in, line 2: "dog" has no tag`},
 	{"how are you\task\nfine, thanks\tanswer\nand\tyou too\task\n", tagged, "line 3: there should be 2 columns, not 3"},
+	{"# no tags", ReadOptions{Tags: true, Dialogue: true}, "line 1: there should be 2 columns"},
 	{"a\ndog\n", tagged, "no column of tags"},
 	{"a\tD\n", ReadOptions{Tags: true, TagColumn: "3"}, "there is no column 3"},
 	{"the dog runs\nit sleeps\n", ReadOptions{}, "give --lines"},
