@@ -44,6 +44,7 @@ var files = []struct {
 	{conllu, tagged, "do/AUX n't/PART go/VERB |"},
 	{conllu, ReadOptions{Tags: true, TagColumn: "xpos"}, "do/VB n't/RB go/VB |"},
 	{conllu, ReadOptions{}, "do n't go |"},
+	{"# a comment\nhello there\tgreet", ReadOptions{Tags: true, Dialogue: true}, "hello there/greet |"},
 	{"a\n1,000\n\ndog\n", ReadOptions{}, "a 1,000 | dog |"},
 	{"1/2/NUM cup/N\nok/X\n", ReadOptions{Tags: true, Lines: true}, "1/2/NUM cup/N | ok/X |"},
 	{"g|go to the mill|instruct\nf|okay|agree\n", tagged, "g:go to the mill/instruct f:okay/agree |"},
@@ -55,7 +56,6 @@ var files = []struct {
 	{"a\tD\ndog\n", tagged, "in, line 2: there should be 2 columns, not 1"},
 	{"a\tD\ndog\t\n", tagged, `in, line 2: "dog" has no tag`},
 	{"how are you\task\nfine, thanks\tanswer\nand\tyou too\task\n", tagged, "line 3: there should be 2 columns, not 3"},
-	{"# no tags", ReadOptions{Tags: true, Dialogue: true}, "line 1: there should be 2 columns"},
 	{"a\ndog\n", tagged, "no column of tags"},
 	{"a\tD\n", ReadOptions{Tags: true, TagColumn: "3"}, "there is no column 3"},
 	{"the dog runs\nit sleeps\n", ReadOptions{}, "give --lines"},
@@ -77,6 +77,7 @@ func FuzzReader(f *testing.F) {
 	for _, file := range files {
 		f.Add(file.text, file.Tags, file.Lines, file.Dialogue)
 	}
+	f.Add("# ", true, false, true)
 	f.Fuzz(func(t *testing.T, text string, tags, lines, dialogue bool) {
 		if c, err := parse(text, ReadOptions{Tags: tags, Lines: lines, Dialogue: dialogue}); err == nil && len(c.Tokens) > 0 {
 			check(t, c.check(tags))
