@@ -142,6 +142,9 @@ func (d *Data) sequenceOf(row int) int {
 }
 
 // value gives a symbol as a number.
+// At gives one value, or the index of a symbol. It is NaN if that is missing.
+func (d *Data) At(row, column int) float64 { return d.value(row, column) }
+
 func (d *Data) value(row, column int) float64 {
 	switch {
 	case d.symbols == nil:

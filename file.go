@@ -27,10 +27,13 @@ type modelFile struct {
 	Columns     []string            `json:"columns,omitempty"`
 	Transform   transform.Transform `json:"transform,omitempty"`
 	Emission    json.RawMessage     `json:"emission"`
+	Training    *Training           `json:"training,omitempty"`
 }
 
 // Save writes the model as JSON. Loading it gives the same parameters, bit for bit.
-func (m *Model) Save(w io.Writer) error {
+func (m *Model) Save(w io.Writer) error { return m.save(w, nil) }
+
+func (m *Model) save(w io.Writer, training *Training) error {
 	p := m.Params()
 	emission, err := emit.Typed{Family: p.Emission}.MarshalJSON()
 	if err != nil {
@@ -38,7 +41,7 @@ func (m *Model) Save(w io.Writer) error {
 	}
 	compact, err := jsonfile.Encode(modelFile{
 		Format: new(float64(format)), States: p.States, Start: p.Start, Transitions: p.Transitions, Edges: p.Edges, End: p.End,
-		Durations: p.Durations, Drivers: p.Drivers, Columns: p.Columns, Transform: p.Transform, Emission: emission,
+		Durations: p.Durations, Drivers: p.Drivers, Columns: p.Columns, Transform: p.Transform, Emission: emission, Training: training,
 	})
 	if err != nil {
 		return err
@@ -50,22 +53,29 @@ func (m *Model) Save(w io.Writer) error {
 // Load reads a model file. A family from another package must have been registered with
 // [emit.Register].
 func Load(r io.Reader) (*Model, error) {
+	t, err := LoadTrained(r)
+	return t.Model, err
+}
+
+// LoadTrained is [Load], with any record of the model's training.
+func LoadTrained(r io.Reader) (Trained, error) {
 	text, err := jsonfile.Read(r)
 	if err != nil {
-		return nil, err
+		return Trained{}, err
 	}
 	file, err := jsonfile.Decode[modelFile](text)
 	if err != nil || file.Format != nil && *file.Format != format {
-		return nil, explainForeign(text, err)
+		return Trained{}, explainForeign(text, err)
 	}
 	var emission emit.Typed
 	if err := emission.UnmarshalJSON(file.Emission); err != nil {
-		return nil, fmt.Errorf("emission: %w", err)
+		return Trained{}, fmt.Errorf("emission: %w", err)
 	}
-	return New(Params{
+	m, err := New(Params{
 		States: file.States, Start: file.Start, Transitions: file.Transitions, Edges: file.Edges, End: file.End,
 		Durations: file.Durations, Drivers: file.Drivers, Columns: file.Columns, Transform: file.Transform, Emission: emission.Family,
 	})
+	return Trained{m, file.Training}, err
 }
 
 // explainForeign prefers saying that a file is of another kind or format to naming its strange keys.

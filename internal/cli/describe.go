@@ -3,12 +3,12 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/mattn/go-runewidth"
 
 	"github.com/gohmm/hmm"
 )
@@ -134,13 +134,27 @@ func printable(names []string) []string {
 	return names
 }
 
+// aligned lays out a table by the width that its cells have on a terminal, which is double for Chinese.
 func aligned(rows [][]string) string {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	var widths []int
 	for _, row := range rows {
-		_, _ = io.WriteString(w, strings.Join(row, "\t")+"\n") // a Builder cannot fail
+		for c, cell := range row[:max(len(row)-1, 0)] {
+			if c == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[c] = max(widths[c], runewidth.StringWidth(cell)+2)
+		}
 	}
-	_ = w.Flush()
+	var text strings.Builder
+	for _, row := range rows {
+		for c, cell := range row {
+			if c < len(row)-1 {
+				cell = runewidth.FillRight(cell, widths[c])
+			}
+			text.WriteString(cell)
+		}
+		text.WriteByte('\n')
+	}
 	return text.String()
 }
 

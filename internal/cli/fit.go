@@ -116,7 +116,7 @@ func (f *fitter) run(path string) error {
 	case err != nil && !interrupted:
 		return err
 	}
-	if err := writeFile(f.output, s.best.Model.Save); err != nil {
+	if err := writeFile(f.output, s.trained().Save); err != nil {
 		return err
 	}
 	if interrupted {

@@ -14,7 +14,12 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func loadModel(path string) (m *hmm.Model, err error) {
+func loadModel(path string) (*hmm.Model, error) {
+	m, err := loadTrained(path)
+	return m.Model, err
+}
+
+func loadTrained(path string) (m hmm.Trained, err error) {
 	err = withFile(path, func(file *os.File, name string) error {
 		if m, err = readModel(file); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -24,13 +29,13 @@ func loadModel(path string) (m *hmm.Model, err error) {
 	return m, err
 }
 
-func readModel(r io.Reader) (*hmm.Model, error) {
+func readModel(r io.Reader) (hmm.Trained, error) {
 	in := bufio.NewReader(r)
 	head, _ := in.Peek(pack.HeadSize) // Load reports any fault in reading
 	if err := pack.Identify(head); err != nil {
-		return nil, err
+		return hmm.Trained{}, err
 	}
-	return hmm.Load(in)
+	return hmm.LoadTrained(in)
 }
 
 // shapeOf says what a model needs from a table.

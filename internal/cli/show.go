@@ -60,7 +60,7 @@ func describeFile(file io.Reader, asJSON bool) (string, error) {
 		return describe(io.MultiReader(&seen, file))
 	}
 	if !asJSON {
-		return headline(m) + "\n\n" + describeStates(m) + "\n" + describeChain(m), nil
+		return headline(m.Model) + "\n\n" + describeStates(m.Model) + "\n" + describeChain(m.Model), nil
 	}
 	var text bytes.Buffer
 	err = m.Save(&text)
