@@ -11,7 +11,8 @@ import (
 
 // climb is Baum-Welch from one start.
 type climb struct {
-	start int // which one
+	start int  // which one
+	final bool // it is no longer in a race
 	data  corpus
 	prior emit.Prior
 
@@ -23,6 +24,8 @@ type climb struct {
 	history []float64 // the log-likelihood after each update, and before the first
 	stopped Stop      // zero while it can go on
 	err     error     // why it is of no use
+	fault   error     // of the checkpoint, which ends all training
+	key     string    // in the checkpoint, if it is recorded
 }
 
 // point is a model, and how it does on the data.
@@ -42,10 +45,14 @@ func (c *climb) usable() bool { return c.history != nil && c.err == nil }
 func (t *trainer) advance(c *climb, iterations, workers int) {
 	if c.history == nil {
 		t.begin(t.ctx, c, workers)
+		if c.usable() && t.Checkpoint != nil && c.final {
+			c.fault = t.resume(c, workers)
+		}
 	}
-	for c.usable() && c.stopped == 0 && c.iterations() < iterations {
+	for c.usable() && c.stopped == 0 && c.iterations() < iterations && c.fault == nil {
 		if next, ok := t.leap(c, workers); ok {
 			t.accept(c, next)
+			c.fault = t.record(c)
 			continue
 		}
 		next, err := t.step(c, c.point, c.prior, workers)
@@ -54,6 +61,7 @@ func (t *trainer) advance(c *climb, iterations, workers int) {
 		}
 		if c.err = err; err == nil {
 			t.judge(c, next)
+			c.fault = t.record(c)
 		}
 	}
 }

@@ -3,6 +3,8 @@ package hmm
 import (
 	"fmt"
 	"slices"
+
+	"github.com/gohmm/hmm/internal/spill"
 )
 
 // corpus is data to learn from.
@@ -39,16 +41,18 @@ type span struct{ from, to int }
 // pick copies some spans, each of which begins a new sequence.
 func (c corpus) pick(spans []span) corpus {
 	part := corpus{Data: new(*c.Data), supervised: c.supervised}
-	part.symbols, part.values, part.ends = nil, nil, nil
+	part.ends = nil
+	var symbols, labels spill.Pile[int32]
+	var values spill.Pile[float64]
 	rows := 0
 	for _, s := range spans {
 		if c.symbols != nil {
-			part.symbols = append(part.symbols, c.symbols[s.from:s.to]...)
+			symbols.Append(c.symbols[s.from:s.to])
 		} else {
-			part.values = append(part.values, c.values[s.from*c.columns:s.to*c.columns]...)
+			values.Append(c.values[s.from*c.columns : s.to*c.columns])
 		}
 		if c.labels != nil {
-			part.labels = append(part.labels, c.labels[s.from:s.to]...)
+			labels.Append(c.labels[s.from:s.to])
 		}
 		for sequence := c.sequenceOf(s.from); c.ends[sequence] < s.to; sequence++ {
 			part.ends = append(part.ends, rows+c.ends[sequence]-s.from)
@@ -56,6 +60,7 @@ func (c corpus) pick(spans []span) corpus {
 		rows += s.to - s.from
 		part.ends = append(part.ends, rows)
 	}
+	part.symbols, part.values, part.labels = symbols.Slice(), values.Slice(), labels.Slice()
 	return part
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gohmm/hmm/internal/cluster"
 	"github.com/gohmm/hmm/internal/logit"
+	"github.com/gohmm/hmm/internal/spill"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -117,7 +118,8 @@ func (m *Model) updateDrivers(sums, starts []float64, pseudocount float64) (_ *D
 // idleDrivers are the last so many columns of some data, with no effect yet.
 func idleDrivers(d *Data, count, states int) *Drivers {
 	drivers := &Drivers{Effects: slices.Repeat([][][]float64{slices.Repeat([][]float64{make([]float64, count)}, states)}, states)}
-	column := make([]float64, d.Rows())
+	column := spill.Make[float64](d.Rows())
+	defer spill.Free(column)
 	for c := d.columns - count; c < d.columns; c++ {
 		for row := range column {
 			column[row] = d.value(row, c)

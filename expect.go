@@ -9,6 +9,7 @@ import (
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/kernel"
 	"github.com/gohmm/hmm/internal/markov"
+	"github.com/gohmm/hmm/internal/spill"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
@@ -17,7 +18,8 @@ import (
 func (t *trainer) expect(ctx context.Context, m *Model, c corpus, workers int) (*trellis.Counts, float64, error) {
 	job, err := m.labelledJob(c, workers)
 	if err == nil && t.Viterbi && !c.supervised {
-		path := make([]int32, c.Rows())
+		path := spill.Make[int32](c.Rows())
+		defer spill.Free(path)
 		if _, err := job.Decode(ctx, path); err != nil {
 			return nil, 0, locate(err, job, c.Data)
 		}

@@ -131,11 +131,16 @@ func (t *trainer) nameStates() error {
 	return valid.Names("states", t.StateNames, t.States)
 }
 
-func (t *trainer) choosePriors() (err error) {
-	if t.guarded, err = survey(t.all.Data); err != nil && t.Init == nil {
-		return err
+func (t *trainer) choosePriors() error {
+	surveyed, err := survey(t.all.Data)
+	if t.setPriors(surveyed); t.Init != nil {
+		return nil
 	}
-	if !t.Plain {
+	return err
+}
+
+func (t *trainer) setPriors(surveyed emit.Prior) {
+	if t.guarded = surveyed; !t.Plain {
 		t.prior = t.guarded
 		t.prior.Pseudocount = valueOr(t.Pseudocount, DefaultPseudocount)
 		t.prior.Floors = slices.Clone(t.prior.Floors)
@@ -148,7 +153,6 @@ func (t *trainer) choosePriors() (err error) {
 		t.prior.Pseudocount = math.Max(t.prior.Pseudocount, trace)
 	}
 	t.guarded.Pseudocount = math.Max(t.prior.Pseudocount, DefaultPseudocount)
-	return nil
 }
 
 // interchangeable tells whether nothing but the data sets one state apart from another.

@@ -33,7 +33,13 @@ func (t *trainer) search() (*climb, error) {
 	if t.Restarts > 0 {
 		finalists = append(finalists, t.explore(len(finalists)))
 	}
+	for _, c := range finalists {
+		c.final = true
+	}
 	t.advanceAll(finalists, t.Iterations)
+	if fault := cmp.Or(mapped(finalists, func(c *climb) error { return c.fault })...); fault != nil {
+		return nil, fault
+	}
 	if best := finalists[0]; best.history == nil && best.err == nil && t.Init == nil {
 		t.begin(context.WithoutCancel(t.ctx), best, t.Workers) // the race's work is worth one more pass
 	}

@@ -72,6 +72,8 @@ type Spec struct {
 	Seed uint64
 	// Workers is the most goroutines to use. The default is one per core.
 	Workers int
+	// Checkpoint, if set, records the training, and lets it skip what is recorded there already.
+	Checkpoint *Checkpoint
 	// Progress, if set, is called after each update, by one goroutine at a time.
 	Progress func(Progress)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/spill"
 )
 
 // fitInStages searches among ordinary models, which are far cheaper, and then gives the best one
@@ -87,16 +88,17 @@ func (d *Data) withoutLast(count int, family emit.Family) *Data {
 		return d
 	}
 	kept := d.columns - count
-	values := make([]float64, 0, d.Rows()*kept)
+	values := spill.Make[float64](d.Rows() * kept)[:0]
 	for row := range d.Rows() {
 		values = append(values, d.values[row*d.columns:][:kept]...)
 	}
 	part := &Data{values: values, columns: kept, ends: d.ends}
 	_ = part.inspect() // the values have passed before
 	if in := cmp.Or[emit.Family](family, emit.Gaussian{}).Input(kept); checkShape(in, true, kept) == nil && part.checkColumn(0, emit.Symbol, 0) == nil {
-		part.values, part.symbols = nil, mapped(values, symbolOf)
-		for _, symbol := range part.symbols {
-			part.alphabet = max(part.alphabet, int(symbol)+1)
+		part.values, part.symbols = nil, spill.Make[int32](len(values))
+		for row, x := range values {
+			part.symbols[row] = symbolOf(x)
+			part.alphabet = max(part.alphabet, int(part.symbols[row])+1)
 		}
 	}
 	return part

@@ -6,22 +6,43 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/emit"
-	"github.com/gohmm/hmm/internal/cluster"
 )
 
 // survey finds each column's mean and variance floor. The error, which comes with a usable
 // prior, names a column that has no values.
 func survey(d *Data) (prior emit.Prior, err error) {
-	for c := range d.columns {
-		values := d.sampleOfColumn(c)
-		if len(values) == 0 {
-			err = fmt.Errorf("column %d has nothing but missing values", c+1)
-			values = []float64{0}
-		}
-		mean, _ := cluster.Moments(values)
-		prior.Means, prior.Floors = append(prior.Means, mean), append(prior.Floors, varianceFloor(values))
+	means, seen := d.columnMeans()
+	if c := slices.Index(seen, 0); c >= 0 {
+		err = fmt.Errorf("column %d has nothing but missing values", c+1)
 	}
-	return prior, err
+	return emit.Prior{Means: means, Floors: d.varianceFloors(seen)}, err
+}
+
+// columnMeans also counts the values of each column. It takes all rows, so that shards add up to the whole.
+func (d *Data) columnMeans() (means, seen []float64) {
+	means, seen = make([]float64, d.columns), make([]float64, d.columns)
+	for row := range d.Rows() {
+		for c := range means {
+			if x := d.value(row, c); !math.IsNaN(x) {
+				means[c], seen[c] = means[c]+x, seen[c]+1
+			}
+		}
+	}
+	for c := range means {
+		means[c] /= max(seen[c], 1)
+	}
+	return means, seen
+}
+
+func (d *Data) varianceFloors(seen []float64) (floors []float64) {
+	for c := range d.columns {
+		values := []float64{0}
+		if seen[c] > 0 {
+			values = d.sampleOfColumn(c)
+		}
+		floors = append(floors, varianceFloor(values))
+	}
+	return floors
 }
 
 // sampleOfColumn takes values from all over the data.

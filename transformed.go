@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/spill"
 	"github.com/gohmm/hmm/transform"
 )
 
@@ -33,7 +34,7 @@ func (d *Data) transformed(t transform.Transform, previous []float64) (*Data, er
 	if err := t.Check(d.columns); err != nil {
 		return nil, err
 	}
-	ends, values := d.ends, make([]float64, len(d.values))
+	ends, values := d.ends, spill.Make[float64](len(d.values))
 	if previous == nil {
 		previous = missingValues(d.columns)
 	} else {
@@ -53,7 +54,7 @@ func (d *Data) transformed(t transform.Transform, previous []float64) (*Data, er
 	if len(t) > 1 || len(t[0].Edges) == 0 {
 		return out, out.inspect()
 	}
-	out.values, out.symbols, out.alphabet = nil, make([]int32, len(values)), len(t[0].Edges)+1
+	out.values, out.symbols, out.alphabet = nil, spill.Make[int32](len(values)), len(t[0].Edges)+1
 	for row, x := range values {
 		out.symbols[row] = symbolOf(x)
 		out.incomplete = out.incomplete || math.IsNaN(x)

@@ -26,6 +26,7 @@ func Run(t *testing.T, family emit.Family) {
 	t.Run("save and load", s.savesAndLoads)
 	t.Run("reordering", s.reorders)
 	t.Run("pooling", s.poolsSequences)
+	t.Run("shards", s.learnsFromShards)
 	t.Run("climbing", s.climbs)
 	t.Run("no evidence", s.keepsWhatHasNoEvidence)
 	t.Run("recovery", s.recovers)

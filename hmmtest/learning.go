@@ -81,3 +81,20 @@ func (s *suite) ignoresWorkers(t *testing.T) {
 		t.Error("the same seed gives other models with more workers")
 	}
 }
+
+// learnsFromShards sends the model and the statistics through files, as a cluster does.
+func (s *suite) learnsFromShards(t *testing.T) {
+	first, second, probe := s.withGaps(s.draw(15, 500)), s.draw(16, 2, 90), s.data(t, s.draw(17, 100))
+	loaded := ok(hmm.Load(bytes.NewReader(saved(t, s.model))))(t)
+	var file bytes.Buffer
+	if err := ok(loaded.Expect(t.Context(), s.data(t, first), "first"))(t).Save(&file); err != nil {
+		t.Fatal(err)
+	}
+	total := ok(hmm.LoadStatistics(&file))(t)
+	if err := total.Add(ok(loaded.Expect(t.Context(), s.data(t, second, 2, 90), "second"))(t)); err != nil {
+		t.Fatal(err)
+	}
+	spec := hmm.Spec{Init: s.model, Iterations: 1}
+	whole := ok(hmm.Fit(t.Context(), s.data(t, slices.Concat(first, second), 500, 2, 90), spec))(t).Model
+	near(t, "the update from shards", ok(ok(hmm.Maximize(total, spec))(t).Model.Score(probe))(t), ok(whole.Score(probe))(t))
+}

@@ -1,12 +1,21 @@
 package table
 
+import (
+	"sync"
+
+	"github.com/gohmm/hmm/internal/spill"
+)
+
 // Groups arranges rows so that each sequence is in one piece, as a model takes them.
 // Within a sequence the rows keep their order.
 type Groups struct {
 	Sequences []int32 // in order of appearance, as indexes into Reader.Sequences
 	Lengths   []int
 
-	order []int // the row at each place; nil if no row moves
+	// If any row moves:
+	rows  *Rows
+	index map[int32]int // into Sequences
+	order func() []int  // the row at each place
 }
 
 // Group finds the sequences of some rows, which may be interleaved.
@@ -23,60 +32,65 @@ func (r *Rows) Group() Groups {
 }
 
 func (r *Rows) groupInterleaved() Groups {
-	g := Groups{order: make([]int, r.Len)}
-	index := map[int32]int{}
+	g := Groups{rows: r, index: map[int32]int{}}
 	for start, end := range r.Runs() {
-		i, seen := index[r.Sequence[start]]
+		i, seen := g.index[r.Sequence[start]]
 		if !seen {
-			i, index[r.Sequence[start]] = len(g.Lengths), len(g.Lengths)
+			i, g.index[r.Sequence[start]] = len(g.Lengths), len(g.Lengths)
 			g.Sequences, g.Lengths = append(g.Sequences, r.Sequence[start]), append(g.Lengths, 0)
 		}
 		g.Lengths[i] += end - start
 	}
+	g.order = sync.OnceValue(func() []int {
+		order := spill.Make[int](r.Len)
+		g.eachRun(func(row, place, count int) {
+			for i := range count {
+				order[place+i] = row + i
+			}
+		})
+		return order
+	})
+	return g
+}
+
+// eachRun visits the stretches of rows that stay together. It goes in the order of the file, so that
+// each sequence too is met in order, which matters if the rows are on disk.
+func (g Groups) eachRun(visit func(row, place, count int)) {
 	next := make([]int, len(g.Lengths))
 	for i := 1; i < len(next); i++ {
 		next[i] = next[i-1] + g.Lengths[i-1]
 	}
-	for start, end := range r.Runs() {
-		place := &next[index[r.Sequence[start]]]
-		for row := start; row < end; row++ {
-			g.order[*place] = row
-			*place++
-		}
+	for start, end := range g.rows.Runs() {
+		place := &next[g.index[g.rows.Sequence[start]]]
+		visit(start, *place, end-start)
+		*place += end - start
 	}
-	return g
 }
 
 // Row returns the row that is at a place in the grouped order.
 func (g Groups) Row(place int) int {
-	if g.order == nil {
+	if g.rows == nil {
 		return place
 	}
-	return g.order[place]
+	return g.order()[place]
 }
 
-// Gather puts values, so many to a row, in the grouped order. It copies them only if it must.
-func Gather[T any](g Groups, values []T) []T {
-	if g.order == nil || values == nil {
+// Gather puts numbers, so many to a row, in the grouped order. It copies them only if it must.
+func Gather[T int | int32 | float32 | float64](g Groups, values []T) []T {
+	if g.rows == nil || values == nil {
 		return values
 	}
-	width := len(values) / len(g.order)
-	grouped := make([]T, len(values))
-	for place, row := range g.order {
-		copy(grouped[place*width:(place+1)*width], values[row*width:])
-	}
+	grouped, width := spill.Make[T](len(values)), len(values)/g.rows.Len
+	g.eachRun(func(row, place, count int) { copy(grouped[place*width:][:count*width], values[row*width:]) })
 	return grouped
 }
 
 // Scatter undoes Gather: it puts results back in the order of the file.
-func Scatter[T any](g Groups, grouped []T) []T {
-	if g.order == nil {
+func Scatter[T int | int32 | float32 | float64](g Groups, grouped []T) []T {
+	if g.rows == nil {
 		return grouped
 	}
-	width := len(grouped) / len(g.order)
-	values := make([]T, len(grouped))
-	for place, row := range g.order {
-		copy(values[row*width:(row+1)*width], grouped[place*width:])
-	}
+	values, width := spill.Make[T](len(grouped)), len(grouped)/g.rows.Len
+	g.eachRun(func(row, place, count int) { copy(values[row*width:][:count*width], grouped[place*width:]) })
 	return values
 }

@@ -10,6 +10,7 @@ package table
 
 import (
 	"fmt"
+	"io"
 	"strings"
 )
 
@@ -64,6 +65,10 @@ type Options struct {
 	Decimal   Decimal
 	Header    Header
 	Skip      int // lines to pass over before the table
+
+	// More, if set, opens the next of several files, or returns io.EOF. They are read as one table: all
+	// need the observed columns of the first, and no sequence spans two of them.
+	More func() (in io.Reader, file string, err error)
 
 	// Live hands over each row as soon as it arrives, and settles the format from as few rows
 	// as it can. It is meant for pipes.

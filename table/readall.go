@@ -4,7 +4,8 @@ import (
 	"errors"
 	"io"
 	"math"
-	"slices"
+
+	"github.com/gohmm/hmm/internal/spill"
 )
 
 // ReadAll returns all the remaining rows as one.
@@ -12,9 +13,8 @@ func (r *Reader) ReadAll() (*Rows, error) { return r.ReadAtLeast(math.MaxInt) }
 
 // ReadAtLeast returns the next blocks as one, until they have so many rows or the table ends.
 func (r *Reader) ReadAtLeast(count int) (*Rows, error) {
-	var blocks []*Rows
-	all := new(Rows)
-	for all.Len < count {
+	var all Pile
+	for all.rows < count {
 		rows, err := r.Next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -22,34 +22,54 @@ func (r *Reader) ReadAtLeast(count int) (*Rows, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, entry := range rows.lines {
-			all.lines.add(all.Len+entry.row, entry.line)
-		}
-		all.Len += rows.Len
-		blocks = append(blocks, rows)
+		all.Add(rows)
 	}
-	offset := 0
-	for _, rows := range blocks {
-		for i := range rows.Time.ends {
-			rows.Time.ends[i] += offset
-		}
-		offset += len(rows.Time.bytes)
-	}
-	all.Values = join(blocks, func(r *Rows) *[]float64 { return &r.Values })
-	all.Symbols = join(blocks, func(r *Rows) *[]int32 { return &r.Symbols })
-	all.Sequence = join(blocks, func(r *Rows) *[]int32 { return &r.Sequence })
-	all.Label = join(blocks, func(r *Rows) *[]int32 { return &r.Label })
-	all.Clock = join(blocks, func(r *Rows) *[]float64 { return &r.Clock })
-	all.Time.bytes = join(blocks, func(r *Rows) *[]byte { return &r.Time.bytes })
-	all.Time.ends = join(blocks, func(r *Rows) *[]int { return &r.Time.ends })
-	return all, nil
+	return all.Rows(), nil
 }
 
-// join moves one field of every block into a single slice, which is nil if there is nothing in it.
-func join[T any](blocks []*Rows, field func(*Rows) *[]T) []T {
-	parts := make([][]T, len(blocks))
-	for i, rows := range blocks {
-		parts[i], *field(rows) = *field(rows), nil
+// A Pile joins rows of one table. Its zero value is empty.
+type Pile struct {
+	rows                     int
+	values, clock            spill.Pile[float64]
+	symbols, sequence, label spill.Pile[int32]
+	timeBytes                spill.Pile[byte]
+	timeEnds                 spill.Pile[int]
+	lines                    spill.Pile[lineEntry]
+	lastLine                 int
+}
+
+// Add appends rows, which must not change afterwards.
+func (p *Pile) Add(rows *Rows) {
+	p.values.Append(rows.Values)
+	p.clock.Append(rows.Clock)
+	p.symbols.Append(rows.Symbols)
+	p.sequence.Append(rows.Sequence)
+	p.label.Append(rows.Label)
+	if t := rows.Time; len(t.ends) > 0 {
+		ends := make([]int, len(t.ends))
+		for i, end := range t.ends {
+			ends[i] = end - t.start + p.timeBytes.Len()
+		}
+		p.timeEnds.Append(ends)
+		p.timeBytes.Append(t.bytes[t.start:t.ends[len(t.ends)-1]])
 	}
-	return slices.Concat(parts...)
+	var jumps []lineEntry
+	if line := rows.Line(0); p.rows == 0 || line != p.lastLine+1 {
+		jumps = append(jumps, lineEntry{p.rows, line})
+	}
+	for _, entry := range rows.lines.between(rows.first, rows.first+rows.Len) {
+		jumps = append(jumps, lineEntry{p.rows + entry.row - rows.first, entry.line})
+	}
+	p.lines.Append(jumps)
+	p.rows, p.lastLine = p.rows+rows.Len, rows.Line(rows.Len-1)
+}
+
+// Rows returns them all, and leaves the Pile empty.
+func (p *Pile) Rows() *Rows {
+	all := &Rows{
+		Len: p.rows, Values: p.values.Slice(), Symbols: p.symbols.Slice(), Sequence: p.sequence.Slice(), Label: p.label.Slice(),
+		Clock: p.clock.Slice(), Time: Text{bytes: p.timeBytes.Slice(), ends: p.timeEnds.Slice()}, lines: p.lines.Slice(),
+	}
+	p.rows = 0
+	return all
 }

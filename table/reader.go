@@ -34,6 +34,8 @@ type Reader struct {
 
 	notedBlank, notedKey, notedOrder bool
 
+	several *several // if there is Options.More
+
 	head   *batch
 	ahead  chan chan *batch // blocks being converted, in order
 	closed chan struct{}
@@ -51,6 +53,10 @@ func NewReader(in io.Reader, file string, o Options) (*Reader, error) {
 	if err := r.start(in); err != nil {
 		return nil, r.locate(err)
 	}
+	r.alphabets = newAlphabets(r.plan, o.Want)
+	if o.More != nil {
+		r.several = &several{columns: r.Columns()}
+	}
 	return r, nil
 }
 
@@ -58,6 +64,9 @@ func (r *Reader) start(in io.Reader) (err error) {
 	o := &r.options
 	if o.Sequence != "" && o.Lengths != nil {
 		return errors.New("--sequence and --lengths cannot be combined")
+	}
+	if o.More != nil && o.Lengths != nil {
+		return errors.New("--lengths goes with one file")
 	}
 	if r.source, err = open(in, o, r.note); err != nil {
 		return err
@@ -82,7 +91,7 @@ func (r *Reader) start(in io.Reader) (err error) {
 		return cmp.Or(r.head.err, err)
 	}
 	p := r.plan
-	r.wanted, r.alphabets = p.wanted(), newAlphabets(p, o.Want)
+	r.wanted = p.wanted()
 	if p.clock != none {
 		r.orders = newTimeOrders(&head.Columns[p.clock], head.Rows)
 	}
@@ -105,6 +114,9 @@ func (r *Reader) Width() int { return len(r.plan.observed) }
 // Columns names the observed columns, so that [Shape.Names] finds them again.
 // It is nil if the table has no header and no other columns.
 func (r *Reader) Columns() []string {
+	if r.several != nil {
+		return r.several.columns
+	}
 	if p := r.plan; p.unnamed && len(p.observed) == len(p.names) && r.options.Columns == nil {
 		return nil
 	}
@@ -115,6 +127,9 @@ func (r *Reader) Columns() []string {
 func (r *Reader) SequenceColumn() string {
 	if r.lengths != nil {
 		return "sequence"
+	}
+	if r.several != nil && r.plan.sequence == none {
+		return "file"
 	}
 	return r.plan.name(r.plan.sequence)
 }
@@ -129,7 +144,12 @@ func (r *Reader) HasDates() bool { return len(r.orders) > 0 && r.orders[0].dated
 func (r *Reader) Symbols() []string { return r.symbols.words }
 
 // Sequences names the sequences so far, in order of appearance.
-func (r *Reader) Sequences() []string { return r.sequences.words }
+func (r *Reader) Sequences() []string {
+	if r.several != nil {
+		return r.several.sequences
+	}
+	return r.sequences.words
+}
 
 // Labels is the labels so far, in order of appearance.
 func (r *Reader) Labels() []string { return r.labels.words }
@@ -141,7 +161,11 @@ func (r *Reader) ErrorAt(line, column int, err error) error {
 	if column >= 0 {
 		e.Column = r.plan.names[r.plan.observed[column]]
 	}
-	return r.locate(e)
+	e.File, e.Unit = r.file, cmp.Or(r.source.unit, "line")
+	if r.several != nil {
+		r.several.place(e)
+	}
+	return e
 }
 
 func (r *Reader) locate(err error) error {
@@ -168,6 +192,12 @@ func (r *Reader) Next() (*Rows, error) {
 		r.blocks.Put(b.block)
 		if err != nil || r.options.Live && r.count > headRecords {
 			r.noteOrder()
+		}
+		if r.several != nil && rows.Len > 0 {
+			r.renumber(rows)
+		}
+		if r.several != nil && errors.Is(err, io.EOF) {
+			err = r.nextFile()
 		}
 		if err != nil {
 			r.end(err)

@@ -1,6 +1,9 @@
 package table
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Rows is a run of observations in the order of the file.
 type Rows struct {
@@ -93,4 +96,34 @@ func textOf(cells *Cells, rows int) Text {
 func (t *Text) Append(text []byte) {
 	t.bytes = append(t.bytes, text...)
 	t.ends = append(t.ends, len(t.bytes))
+}
+
+// Split parts the rows of the first so many sequences from the others.
+func (r *Rows) Split(sequences int32) (first, others *Rows) {
+	switch {
+	case r.Sequence == nil && sequences > 0 || r.Sequence != nil && slices.Max(r.Sequence) < sequences:
+		return r, new(Rows)
+	case r.Sequence == nil || slices.Min(r.Sequence) >= sequences:
+		return new(Rows), r
+	}
+	first, others = new(Rows), new(Rows)
+	for start, end := range r.Runs() {
+		if r.Sequence[start] < sequences {
+			first.append(r.Slice(start, end))
+		} else {
+			others.append(r.Slice(start, end))
+		}
+	}
+	return first, others
+}
+
+// append copies a few rows onto the end. Many need a Pile.
+func (r *Rows) append(more *Rows) {
+	for row := range more.Len {
+		if r.lines.add(r.Len+row, more.Line(row)); more.Time.ends != nil {
+			r.Time.Append(more.Time.At(row))
+		}
+	}
+	r.Len, r.Values, r.Symbols = r.Len+more.Len, append(r.Values, more.Values...), append(r.Symbols, more.Symbols...)
+	r.Sequence, r.Label, r.Clock = append(r.Sequence, more.Sequence...), append(r.Label, more.Label...), append(r.Clock, more.Clock...)
 }

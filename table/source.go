@@ -115,16 +115,25 @@ func appendNumber(dst []byte, x float64) []byte {
 }
 
 // lineIndex maps rows to lines. It has an entry only where they stop counting in step.
-type lineIndex []struct{ row, line int }
+type lineIndex []lineEntry
+
+type lineEntry struct{ row, line int }
 
 func (x *lineIndex) add(row, line int) {
 	if n := len(*x); n == 0 || (*x)[n-1].line-(*x)[n-1].row != line-row {
-		*x = append(*x, struct{ row, line int }{row, line})
+		*x = append(*x, lineEntry{row, line})
 	}
 }
 
+func (x lineIndex) upTo(row int) int {
+	return sort.Search(len(x), func(i int) bool { return x[i].row > row })
+}
+
+// between gives the entries after one row and before another.
+func (x lineIndex) between(from, to int) lineIndex { return x[x.upTo(from):x.upTo(max(from, to-1))] }
+
 func (x lineIndex) at(row int) int {
-	i := sort.Search(len(x), func(i int) bool { return x[i].row > row }) - 1
+	i := x.upTo(row) - 1
 	if i < 0 {
 		return 0
 	}

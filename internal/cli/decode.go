@@ -35,6 +35,7 @@ For what could be known at the time, use "hmm filter".`,
   tail -n +1 -f sensor.csv | hmm decode model.json - --live`,
 	}
 	in, flags := applyModel(d.cmd, d.run), d.cmd.Flags()
+	addMemory(d.cmd, 0)
 	flags.Var(&d.best, "best", "print the `N` most likely paths of each sequence")
 	flags.Var(&d.sample, "sample", "print `N` paths drawn from the posterior")
 	flags.Var(&d.beam, "beam", "drop the paths that fall `X` behind the best, in log-probability")

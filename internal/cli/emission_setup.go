@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/gohmm/hmm/emit"
@@ -85,12 +86,17 @@ func (e *emissionFlags) transform(d *dataset) (transform.Transform, error) {
 
 // changesOf gives a column after its change. It leaves any fault for the transform itself to place.
 func changesOf(d *dataset, column transform.Column, c int) (values []float64) {
+	const enough = 1 << 20 // for any number of bins; of more rows it takes a random sample
+	rng := rand.New(rand.NewPCG(0, 0))
 	for sequence := range d.Sequences() {
 		previous := math.NaN()
 		for row, end := d.Bounds(sequence); row < end; row++ {
 			x := d.observations.values[row*d.observations.width+c]
-			change, _ := column.Apply(x, previous)
-			values, previous = append(values, change), x
+			if rng.IntN(d.Rows()) < enough {
+				change, _ := column.Apply(x, previous)
+				values = append(values, change)
+			}
+			previous = x
 		}
 	}
 	return values

@@ -26,6 +26,7 @@ type fitter struct {
 	chain        *chainFlags
 	output, init string
 	json, online bool
+	resume       bool
 	recall       positive
 
 	spec                          hmm.Spec
@@ -37,13 +38,15 @@ type fitter struct {
 func fitCommand() *cobra.Command {
 	f := new(fitter)
 	f.cmd = &cobra.Command{
-		Use:   "fit DATA --states N -o MODEL",
+		Use:   "fit DATA... --states N -o MODEL",
 		Short: "Learn a model from data",
 		Long: `Learn a model from data, save it as JSON and print a summary.
 
 Training starts from several places and keeps the best. With --init it continues from that
 model alone, unless --restarts is given. With --label it counts, and infers only the states of
 rows that have no label. Ctrl-C saves the best model so far.
+
+DATA may be several files or a folder, of any size; no sequence spans two files.
 
 A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
 		Example: `  hmm fit examples/nile.csv --states 2 -o nile.json
@@ -52,8 +55,8 @@ A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
   hmm fit visits.csv --sequence user --columns action --label intent -o visits.json
   hmm fit runs.csv --sequence unit --states 4 --topology left-to-right --end last -o wear.json
   hmm fit new.csv --init nile.json --fix emission -o tuned.json`,
-		Args: arguments("DATA"),
-		RunE: action(func(_ *cobra.Command, args []string) error { return f.run(args[0]) }),
+		Args: arguments("DATA..."),
+		RunE: action(func(_ *cobra.Command, args []string) error { return f.run(args) }),
 	}
 	f.in = addInput(f.cmd)
 	f.emission, f.chain = addEmissionFlags(f.cmd, f.in), addChainFlags(f.cmd)
@@ -66,8 +69,9 @@ A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
 	flags.StringVar(&f.in.options.Label, "label", "", "the `COLUMN` of known states; an empty cell is an unknown one")
 	flags.Var((*positive)(&f.spec.Durations), "durations", "learn how long each state lasts, with a probability for each length up to `D` steps (semi-Markov)")
 	flags.StringVar(&f.init, "init", "", "continue from `MODEL`")
-	flags.Func("fix", "keep these `PARTS` of --init as they are: start,transitions,emission", f.addFixed)
-	complete(f.cmd, "fix", []string{"start", "transitions", "emission"})
+	flags.BoolVar(&f.resume, "resume", false, "go on from MODEL.checkpoint, which a run with the same data and flags left")
+	addMemory(f.cmd, 0)
+	addUpdateFlags(f.cmd, &f.spec, &f.pseudocount)
 	f.addMethodFlags()
 	cobra.CheckErr(f.cmd.MarkFlagRequired("output"))
 	return f.cmd
@@ -81,33 +85,41 @@ func (f *fitter) addMethodFlags() {
 	flags.BoolVar(&f.spec.Viterbi, "viterbi", false, "learn from the best path alone (Viterbi training)")
 	flags.BoolVar(&f.online, "online", false, "learn in one pass and constant memory, as from an endless pipe (online EM)")
 	flags.Var(&f.recall, "recall", "with --online: follow a changing stream, and reflect about its last `N` rows")
-	flags.Var(&f.pseudocount, "pseudocount", fmt.Sprintf("add `X` to every count, so that what was not seen stays possible (default %v)", hmm.DefaultPseudocount))
 	flags.BoolVar(&f.spec.GoodTuring, "good-turing", false, "smooth the last estimate by Good-Turing, in place of the pseudocount")
 	flags.Var(&f.floor, "floor", "raise each probability that is not ruled out to at least `P`")
-	flags.BoolVar(&f.spec.Plain, "plain", false, "textbook maximum likelihood, with no prior, floor or rescue")
 }
 
-func (f *fitter) addFixed(list string) error {
-	for name := range strings.SplitSeq(list, ",") {
-		part, ok := map[string]hmm.Parts{"start": hmm.Start, "transitions": hmm.Transitions, "emission": hmm.Emission}[strings.TrimSpace(name)]
-		if !ok {
-			return errors.New("the parts are start, transitions and emission")
+// addUpdateFlags gives a command those that decide one EM update.
+func addUpdateFlags(cmd *cobra.Command, spec *hmm.Spec, pseudocount *amount) {
+	flags := cmd.Flags()
+	flags.Var(pseudocount, "pseudocount", fmt.Sprintf("add `X` to every count, so that what was not seen stays possible (default %v)", hmm.DefaultPseudocount))
+	flags.BoolVar(&spec.Plain, "plain", false, "textbook maximum likelihood, with no prior, floor or rescue")
+	flags.Func("fix", "keep these `PARTS` of the initial model as they are: start,transitions,emission", func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			part, ok := map[string]hmm.Parts{"start": hmm.Start, "transitions": hmm.Transitions, "emission": hmm.Emission}[strings.TrimSpace(name)]
+			if !ok {
+				return errors.New("the parts are start, transitions and emission")
+			}
+			spec.Fix |= part
 		}
-		f.spec.Fix |= part
-	}
-	return nil
+		return nil
+	})
+	complete(cmd, "fix", []string{"start", "transitions", "emission"})
 }
 
-func (f *fitter) run(path string) error {
-	want, err := f.prepare(path)
+func (f *fitter) run(paths []string) error {
+	want, err := f.prepare(paths)
 	if err != nil {
+		return err
+	}
+	if err := f.openCheckpoint(); err != nil {
 		return err
 	}
 	var s *summary
 	if f.online {
-		s, err = f.learnOnline(path, want)
+		s, err = f.learnOnline(paths, want)
 	} else {
-		s, err = f.learn(path, want)
+		s, err = f.learn(paths, want)
 	}
 	interrupted := errors.Is(err, context.Canceled)
 	switch {
@@ -121,13 +133,15 @@ func (f *fitter) run(path string) error {
 	}
 	if interrupted {
 		warn("interrupted; saved the best model so far to " + f.output)
+	} else {
+		f.removeCheckpoint()
 	}
 	return s.print(f.json, isStdout(f.output))
 }
 
 // learn fits the whole table. If it is interrupted it returns the best so far, if there is one.
-func (f *fitter) learn(path string, want table.Shape) (s *summary, err error) {
-	err = f.in.read(path, want, func(r *table.Reader) error {
+func (f *fitter) learn(paths []string, want table.Shape) (s *summary, err error) {
+	err = f.in.readSeveral(paths, want, func(r *table.Reader) error {
 		rows, err := r.ReadAll()
 		if err != nil {
 			return err
@@ -154,7 +168,7 @@ func (f *fitter) checkFlags() error {
 }
 
 // prepare checks the flags against each other, and returns what they ask of the table.
-func (f *fitter) prepare(path string) (want table.Shape, err error) {
+func (f *fitter) prepare(paths []string) (want table.Shape, err error) {
 	spec := &f.spec
 	spec.Tolerance, spec.Pseudocount, spec.Seed, spec.Workers = f.tolerance.value, f.pseudocount.value, seed(f.cmd), workers(f.cmd)
 	spec.Drivers = len(f.emission.drivers)
@@ -164,7 +178,7 @@ func (f *fitter) prepare(path string) (want table.Shape, err error) {
 	if err := f.checkFlags(); err != nil {
 		return want, wrongCall(err.Error())
 	}
-	if err := checkNotInput(f.output, path); err != nil {
+	if err := checkNotInput(f.output, paths...); err != nil {
 		return want, err
 	}
 	// Training may take hours, so a mistyped folder is caught before it.

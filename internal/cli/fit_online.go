@@ -28,11 +28,11 @@ func (f *fitter) checkOnline() error {
 }
 
 // learnOnline goes through the table once. If it is interrupted it returns the model so far, if there is one.
-func (f *fitter) learnOnline(path string, want table.Shape) (s *summary, err error) {
+func (f *fitter) learnOnline(paths []string, want table.Shape) (s *summary, err error) {
 	ctx, stop := signal.NotifyContext(f.cmd.Context(), interrupts...)
 	defer stop()
 	f.in.until, f.in.options.Live = ctx, f.init != ""
-	err = f.in.read(path, want, func(r *table.Reader) error {
+	err = f.in.readSeveral(paths, want, func(r *table.Reader) error {
 		rows, opening, err := f.open(ctx, r)
 		if err != nil || opening != nil && rows.Len < openingRows && f.recall == 0 {
 			s = opening // there is no more, and a second pass would only forget some of it

@@ -14,13 +14,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// arguments requires exactly the named arguments. Only one of them can be standard input.
+// arguments requires the named arguments, of which a last one with "..." may be repeated.
+// Only one of them can be standard input.
 func arguments(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch stdin := slices.Index(args, "-"); {
 		case len(args) < len(names):
 			return fmt.Errorf("%s is missing; the call is: %s", names[len(args)], cmd.UseLine())
-		case len(args) > len(names):
+		case len(args) > len(names) && (len(names) == 0 || !strings.HasSuffix(names[len(names)-1], "...")):
 			return fmt.Errorf("unexpected argument %q; the call is: %s", args[len(names)], cmd.UseLine())
 		case stdin >= 0 && slices.Contains(args[stdin+1:], "-"):
 			return errors.New("standard input can be read only once")
@@ -124,5 +125,8 @@ func (s *stateRange) Set(text string) error {
 
 // before adds a check of the flags to a command's PreRunE. Its error is a wrong call.
 func before(others func(*cobra.Command, []string) error, check func() error) func(*cobra.Command, []string) error {
+	if others == nil {
+		return func(*cobra.Command, []string) error { return check() }
+	}
 	return func(cmd *cobra.Command, args []string) error { return cmp.Or(others(cmd, args), check()) }
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/gohmm/hmm/table"
@@ -55,11 +56,11 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 		case isStdout(path):
 			writers[i] = os.Stdout
 		default:
-			file, err := table.Create(path)
+			file, err := createDraft(path)
 			if err != nil {
 				return err
 			}
-			defer file.Discard()
+			defer discardDraft(file)
 			files, writers[i] = append(files, file), file
 		}
 	}
@@ -75,6 +76,42 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 		}
 		return err
 	}
+}
+
+// replaceFile is writeFile for a caller that deals with Ctrl-C itself.
+func replaceFile(path string, fill func(io.Writer) error) error {
+	file, err := createDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discardDraft(file)
+	if err := fill(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// drafts is the files that are being written, for abort.
+var drafts = struct {
+	sync.Mutex
+	files map[*table.File]bool
+}{files: map[*table.File]bool{}}
+
+func createDraft(path string) (*table.File, error) {
+	drafts.Lock()
+	defer drafts.Unlock()
+	file, err := table.Create(path)
+	if err == nil {
+		drafts.files[file] = true
+	}
+	return file, err
+}
+
+func discardDraft(file *table.File) {
+	drafts.Lock()
+	defer drafts.Unlock()
+	file.Discard()
+	delete(drafts.files, file)
 }
 
 // dispensable lets the files of a command be finished after the reader of its standard output has left.

@@ -27,6 +27,7 @@ Smoothed probabilities use later rows too. For what could be known at the time, 
 		}
 		return posterior(j)
 	})
+	addMemory(cmd, 0)
 	cmd.Flags().Var(&lag, "lag", "look only `L` rows ahead, and print each row as soon as those are read")
 	cmd.PreRunE = before(cmd.PreRunE, func() error {
 		in.options.Live = lag > 0

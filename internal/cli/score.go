@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/parallel"
 	"github.com/gohmm/hmm/table"
 )
 
@@ -21,29 +22,30 @@ func scoreCommand() *cobra.Command {
 		Short: "Give the log-likelihood of each sequence",
 		Long: `Print steps and loglik, the length and the natural log-likelihood of each sequence.
 
-A sequence that the model cannot produce scores -Inf. Memory does not grow with the length,
-unless the model has end states.`,
+A sequence that the model cannot produce scores -Inf. Memory does not grow with the length.`,
 		Example: `  hmm score nile.json examples/nile.csv
   hmm score model.json visits.csv.gz --sequence user --json`,
 	}
 	applyModel(cmd, score)
+	addMemory(cmd, streamingMemory)
 	return cmd
 }
 
 func score(j job) error {
-	scoreAll := scoreStreaming
+	s := scoring{job: j, followed: mostFollowed}
 	if j.model.End() != nil { // a filter cannot know where a sequence ends
-		scoreAll = scoreWhole
+		s.followed = 0
 	}
-	lengths, logLiks, err := scoreAll(j)
+	if err := eachBlock(j.reader, s.add); err != nil {
+		return err
+	}
+	results, err := s.finish()
 	if err != nil {
 		return err
 	}
-	sequences, results := make([]int32, len(lengths)), make([]float64, 0, 2*len(lengths))
-	impossible := 0
-	for i, logLik := range logLiks {
-		sequences[i], results = int32(i), append(results, float64(lengths[i]), logLik)
-		if math.IsInf(logLik, -1) {
+	sequences, impossible := make([]int32, len(results)/2), 0
+	for i := range sequences {
+		if sequences[i] = int32(i); math.IsInf(results[2*i+1], -1) {
 			impossible++
 		}
 	}
@@ -53,95 +55,64 @@ func score(j job) error {
 	return j.writer.Write(len(sequences), append(j.reader.CarriedSequence(sequences), table.Floats(results, "steps", "loglik")...)...)
 }
 
-func scoreWhole(j job) (lengths []int, logLiks []float64, err error) {
-	d, err := readDataset(j.reader)
-	if err != nil {
-		return nil, nil, err
-	}
-	logLiks, err = j.model.Scores(d.Data, hmm.Workers(j.workers))
-	return d.groups.Lengths, logLiks, d.locate(err)
-}
+// mostFollowed is how many sequences get a filter. Any sequence may come back, so none is ever closed.
+const mostFollowed = 1024
 
-func scoreStreaming(j job) (lengths []int, logLiks []float64, err error) {
-	s := scoring{job: j}
-	err = eachBlock(j.reader, s.add)
-	lengths, logLiks = make([]int, len(s.tracks)), make([]float64, len(s.tracks))
-	for i, t := range s.tracks {
-		if lengths[i], logLiks[i] = t.parked.rows(), t.logLik; t.filter != nil {
-			lengths[i], logLiks[i] = t.filter.Steps(), t.filter.LogLik()
-		}
-	}
-	return lengths, logLiks, err
-}
-
+// scoring follows the first sequences as they arrive. It sets the rows of any others aside, on disk
+// if they are many, to score them side by side at the end.
 type scoring struct {
 	job
-	tracks []track
+	followed int32
+	filters  []*hmm.Filter
+	aside    table.Pile
 }
 
-// A share is the rows that one sequence has in a block.
-type share struct {
-	*track
-	observations
-	start int // in the grouped order
-}
-
-// add takes in a block. If it is full of short sequences, the new ones are scored side by side.
 func (s *scoring) add(rows *table.Rows) error {
-	known := len(s.tracks)
-	s.tracks = grow(s.tracks, s.reader)
-	d, err := newDataset(s.reader, rows)
+	now, later := rows.Split(s.followed)
+	if later.Len > 0 {
+		s.aside.Add(later)
+	}
+	if now.Len == 0 {
+		return nil
+	}
+	d, err := newDataset(s.reader, now)
 	if err != nil {
 		return err
 	}
-	var scores []float64
-	if rows.Len*s.reader.Width() <= (len(s.tracks)-known)*parkedValues {
-		if scores, err = s.model.Scores(d.Data, hmm.Workers(s.workers)); err != nil {
-			return d.locate(err)
-		}
+	for int32(len(s.filters)) <= slices.Max(d.groups.Sequences) {
+		s.filters = append(s.filters, s.model.NewFilter())
 	}
-	var shares []share
-	for i, sequence := range d.groups.Sequences {
+	errs := make([]error, d.Sequences())
+	parallel.For(len(errs), s.workers, func(_, i int) {
 		start, end := d.Bounds(i)
-		t, run := &s.tracks[sequence], d.observations.slice(start, end)
-		if scores != nil && t.park(run) {
-			t.logLik = scores[i]
-		} else {
-			shares = append(shares, share{t, run, start})
-		}
-	}
-	teams, errs := min(s.workers, len(shares)), make([]error, len(shares))
-	var running sync.WaitGroup
-	for team := range teams {
-		running.Go(func() {
-			for i := team; i < len(shares); i += teams {
-				errs[i] = d.locate(s.advance(shares[i], s.workers/teams))
-			}
-		})
-	}
-	running.Wait()
-	return cmp.Or(errs...)
-}
-
-func (s *scoring) advance(next share, workers int) error {
-	pieces := []observations{next.parked, next.observations}
-	if next.filter == nil {
-		*next.track = track{filter: s.model.NewFilter()}
-	}
-	for _, piece := range pieces {
-		if piece.rows() == 0 {
-			continue
-		}
-		data, err := piece.data()
+		piece, err := d.observations.slice(start, end).data()
 		if err == nil {
-			err = next.filter.Advance(data, hmm.Workers(workers))
+			err = s.filters[d.groups.Sequences[i]].Advance(piece, hmm.Workers(max(s.workers/len(errs), 1)))
 		}
 		if e, ok := errors.AsType[*hmm.DataError](err); ok {
-			e.Row += next.start // parked rows were checked with their own block
+			e.Row += start
 		}
-		if err != nil {
-			return err
-		}
+		errs[i] = err
+	})
+	return d.locate(cmp.Or(errs...))
+}
+
+// finish gives the length and the log-likelihood of each sequence.
+func (s *scoring) finish() (results []float64, err error) {
+	for _, f := range s.filters {
+		results = append(results, float64(f.Steps()), f.LogLik())
 	}
-	return nil
+	rest := s.aside.Rows()
+	if rest.Len == 0 {
+		return results, nil
+	}
+	d, err := newDataset(s.reader, rest)
+	if err != nil {
+		return nil, err
+	}
+	logLiks, err := s.model.Scores(d.Data, hmm.Workers(s.workers))
+	for i, logLik := range logLiks {
+		results = append(results, float64(d.groups.Lengths[i]), logLik)
+	}
+	return results, d.locate(err)
 }

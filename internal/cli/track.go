@@ -10,12 +10,11 @@ import (
 // parkedValues is about as many values as take the memory of a Filter.
 const parkedValues = 256
 
-// A track is what a streaming command keeps of one sequence. Any sequence may come back, so none
+// A track is what filter keeps of one sequence. Any sequence may come back, so none
 // is ever closed. A short one is parked, which is to keep its rows in place of a Filter.
 type track struct {
 	filter *hmm.Filter
 	parked observations
-	logLik float64 // of the parked rows, for score
 }
 
 // park keeps the first rows of a sequence, if they are few.

@@ -104,7 +104,9 @@ func (r *run) shareSequences(rows int) {
 // cut makes pieces of the sequences that are too long to fill lanes, or cores, on their own.
 func (r *run) cut() {
 	lanes, margins := r.lanesPerTile, r.margin
-	longest := longestPiece * r.margin
+	// Pieces grow with very long data, since each takes some memory.
+	const pieceBytes, bytesPerState = 240, 48
+	longest := max(longestPiece*r.margin, r.rows()/max(memoryBudget/4/(pieceBytes+bytesPerState*r.Chain.states), 1))
 	if r.goal != scoring {
 		margins *= 2
 		longest = min(longest, r.stepsInBudget(lanes)-margins)

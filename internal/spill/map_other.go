@@ -1,0 +1,14 @@
+//go:build !unix
+
+package spill
+
+import (
+	"errors"
+	"os"
+)
+
+const canMap = false
+
+func mapFile(*os.File, int) ([]byte, error) { return nil, errors.ErrUnsupported }
+
+func unmap([]byte) bool { return false }

@@ -1,0 +1,177 @@
+package hmm
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/pack"
+	"github.com/gohmm/hmm/internal/trellis"
+)
+
+// Statistics is all that one EM update needs to know of some shards of the data. They add up, so
+// the shards can be on any number of machines.
+type Statistics struct {
+	Shards          []string // their names, in order
+	Rows, Sequences int64
+	LogLik          float64 // under the model that they were gathered with
+
+	model  [sha256.Size]byte
+	counts *trellis.Counts
+	// Per column, for the prior.
+	means, seen, floors []float64
+}
+
+// fingerprint is the same for a model wherever it is loaded.
+func (m *Model) fingerprint() (sum [sha256.Size]byte, err error) {
+	hash := sha256.New()
+	err = m.Save(hash)
+	return [sha256.Size]byte(hash.Sum(nil)), err
+}
+
+// Expect is the first half of an EM update. It takes whole sequences, and a name that no other
+// shard of the data has.
+func (m *Model) Expect(ctx context.Context, d *Data, shard string, options ...Option) (*Statistics, error) {
+	d, err := m.prepare(d)
+	if err != nil {
+		return nil, err
+	}
+	s := &Statistics{Shards: []string{shard}, Rows: int64(d.Rows()), Sequences: int64(d.Sequences())}
+	if s.model, err = m.fingerprint(); err != nil {
+		return nil, err
+	}
+	if s.counts, s.LogLik, err = new(trainer).expect(ctx, m, corpus{Data: d}, workers(options)); err != nil {
+		return nil, err
+	}
+	s.means, s.seen = d.columnMeans()
+	s.floors = d.varianceFloors(s.seen)
+	return s, nil
+}
+
+// ErrStale is the cause of an error about statistics that another model gathered.
+var ErrStale = errors.New("these statistics were gathered with another model")
+
+// Check tells whether the statistics belong to a model.
+func (s *Statistics) Check(m *Model) error {
+	fingerprint, err := m.fingerprint()
+	if err == nil && fingerprint != s.model {
+		err = ErrStale
+	}
+	if err == nil && (s.shape() != [4]int{m.States(), len(m.moves.targets), m.size.Statistics, m.size.Columns}) {
+		err = errors.New("these statistics do not have the size that their model needs")
+	}
+	return err
+}
+
+func (s *Statistics) shape() [4]int {
+	return [4]int{len(s.counts.Start), len(s.counts.Edges), len(s.counts.Emission), len(s.means)}
+}
+
+// Add merges other into s. The last digits depend on the order.
+func (s *Statistics) Add(other *Statistics) error {
+	if s.model != other.model || s.shape() != other.shape() {
+		return ErrStale
+	}
+	for _, shard := range other.Shards {
+		if _, found := slices.BinarySearch(s.Shards, shard); found {
+			return fmt.Errorf("shard %q is there twice", shard)
+		}
+	}
+	s.Shards = append(s.Shards, other.Shards...)
+	slices.Sort(s.Shards)
+	s.Rows, s.Sequences, s.LogLik = s.Rows+other.Rows, s.Sequences+other.Sequences, s.LogLik+other.LogLik
+	s.counts.Add(other.counts)
+	for c, seen := range other.seen {
+		if s.seen[c] == 0 || seen > 0 && other.floors[c] < s.floors[c] {
+			s.floors[c] = other.floors[c]
+		}
+		s.seen[c] += seen
+		s.means[c] += (other.means[c] - s.means[c]) * seen / max(s.seen[c], 1)
+	}
+	return nil
+}
+
+// Step is the outcome of [Maximize].
+type Step struct {
+	Model *Model
+	// Objective is what EM raises: the log-likelihood plus the log prior, both before the update.
+	Objective float64
+}
+
+// Maximize is the second half of an EM update of spec.Init, which must have gathered the statistics.
+// It heeds the spec's fixed parts, smoothing and variance floor, and gives what one update of Fit does.
+func Maximize(s *Statistics, spec Spec) (Step, error) {
+	if spec.Init == nil {
+		return Step{}, errors.New("an update needs the model that gathered the statistics, as Init")
+	}
+	if spec.bindAnything() || spec.Labels != nil || spec.Viterbi || spec.smoothsLast() || spec.Durations+spec.Drivers != 0 {
+		return Step{}, errors.New("an update from statistics takes no constraints, labels or other methods")
+	}
+	t, err := newSetup(context.Background(), spec)
+	if err = cmp.Or(err, s.Check(spec.Init)); err != nil {
+		return Step{}, err
+	}
+	t.setPriors(emit.Prior{Means: s.means, Floors: s.floors})
+	next, _, err := t.update(spec.Init, s.counts, t.prior)
+	if err != nil {
+		return Step{}, err
+	}
+	return Step{next, s.LogLik + t.logPrior(spec.Init, t.prior)}, nil
+}
+
+var statisticsFormat = pack.Format{Kind: "mstep", Version: 1}
+
+type section struct {
+	name   string
+	values *[]float64
+}
+
+func (s *Statistics) numbers() []section {
+	return []section{
+		{"start", &s.counts.Start}, {"moves", &s.counts.Edges}, {"emission", &s.counts.Emission},
+		{"means", &s.means}, {"seen", &s.seen}, {"floors", &s.floors},
+	}
+}
+
+// Save writes the statistics, with a version and a checksum.
+func (s *Statistics) Save(w io.Writer) error {
+	file := statisticsFormat.NewWriter()
+	pack.Put(file, "model", s.model[:])
+	file.PutStrings("shards", s.Shards)
+	pack.Put(file, "sizes", []int64{s.Rows, s.Sequences})
+	pack.Put(file, "loglik", []float64{s.LogLik})
+	for _, section := range s.numbers() {
+		pack.Put(file, section.name, *section.values)
+	}
+	_, err := file.WriteTo(w)
+	return err
+}
+
+// LoadStatistics reads what Save wrote.
+func LoadStatistics(r io.Reader) (*Statistics, error) {
+	file, err := statisticsFormat.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	s := &Statistics{Shards: slices.Clone(file.Strings("shards")), counts: new(trellis.Counts)}
+	model, sizes, logLik := pack.Get[byte](file, "model"), pack.Get[int64](file, "sizes"), pack.Get[float64](file, "loglik")
+	sound := len(model) == len(s.model) && len(sizes) == 2 && len(logLik) == 1 && len(s.Shards) > 0 && slices.IsSorted(s.Shards)
+	for _, section := range s.numbers() {
+		*section.values = slices.Clone(pack.Get[float64](file, section.name))
+		sound = sound && !slices.ContainsFunc(*section.values, math.IsNaN)
+	}
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	if !sound || len(s.seen) != len(s.means) || len(s.floors) != len(s.means) {
+		return nil, pack.Damaged("its sections do not fit together")
+	}
+	s.model, s.Rows, s.Sequences, s.LogLik = [sha256.Size]byte(model), sizes[0], sizes[1], logLik[0]
+	return s, nil
+}
