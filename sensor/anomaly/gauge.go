@@ -34,7 +34,11 @@ func (g *gauge) read(d *dial, x float64) float64 {
 	if d.rows == 1 {
 		g.Level = x
 	} else {
-		g.Level += (g.tame(x) - g.Level) / min(d.rows, g.Rows+1)
+		rows := d.rows
+		if g.Rows < rows {
+			rows = g.Rows + 1
+		}
+		g.Level += (g.tame(x) - g.Level) / rows
 	}
 	strayed, limit := g.Level-g.Mean, g.High-g.Mean
 	if strayed < 0 {
@@ -43,7 +47,15 @@ func (g *gauge) read(d *dial, x float64) float64 {
 		}
 		strayed, limit = -strayed, g.Mean-g.Low
 	}
-	return strayed / (d.margin * max(limit, d.spreads*g.Spread, d.least, resolution(g.Mean)))
+	return strayed / (d.margin * larger(larger(limit, d.spreads*g.Spread), d.least+resolution(g.Mean)))
+}
+
+// larger is max without its care for NaN, which costs several times the comparison.
+func larger(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
 }
 
 // resolution is a distance from x that rounding cannot explain.
@@ -52,7 +64,7 @@ func resolution(x float64) float64 { return 1e-12*math.Abs(x) + 1e-100 }
 // tame keeps one wild value from spoiling an average.
 func (g *gauge) tame(x float64) float64 {
 	const limitsAway = 4
-	reach := limitsAway * max(g.High-g.Mean, g.Mean-g.Low, g.Spread)
+	reach := limitsAway * larger(larger(g.High-g.Mean, g.Mean-g.Low), g.Spread)
 	if reach == 0 || math.Abs(x-g.Mean) < reach {
 		return x
 	}
@@ -76,7 +88,7 @@ func (g *gauge) learn(d *dial, x, forgetting float64, alarmed bool) {
 	g.Spread += math.Abs(step) - g.Spread/g.Rows
 	g.Mean += step
 	if d.cause == Cycle {
-		forgetting = max(forgetting, 0.25/g.Rows) // the first knots were rough
+		forgetting = larger(forgetting, 0.25/g.Rows) // the first knots were rough
 	}
 	// The limits close in, but not on a level that stays at one of them.
 	if g.Peak < g.High {

@@ -17,18 +17,10 @@ type levels struct {
 	fits []float64 // of the latest value, in each state, for a column of unit spread
 }
 
-// tails is the density of a value at a squared distance, in proportion to that at the mean.
-func tails(squared float64) float64 {
-	const furthest = 1e12
-	u := degrees / (degrees + min(squared, furthest))
-	u *= u
-	return u * u
-}
-
 // unit is the size against which a column's distances are measured.
 func (c *column) unit() float64 {
 	g := &c.Gauges[rangeGauge]
-	return max(g.Spread, resolution(g.Mean))
+	return larger(g.Spread, resolution(g.Mean))
 }
 
 // floor is added to every variance, so that a state of equal values is not too sure of itself.
@@ -45,10 +37,17 @@ func (c *column) fit(ch *chain, x float64) (pull float64) {
 	}
 	unit, floor, best := c.unit(), c.floor(), 0.0
 	for j, mean := range c.Means {
-		precision := 1 / math.Sqrt(c.Variances[j]+floor)
-		z := max(-1e6, min((x-mean)*precision, 1e6))
-		c.fits[j] = tails(z*z) * precision * unit
-		pull += ch.predicted[j] * z / (degrees + z*z)
+		const furthest = 1e6 // deviations; no fit is then too small for a float
+		variance, d := c.Variances[j]+floor, x-mean
+		deviation := math.Sqrt(variance)
+		if math.Abs(d) > furthest*deviation {
+			d = math.Copysign(furthest*deviation, d)
+		}
+		// The density is u⁴ / deviation, but for a constant. One division serves it and the pull.
+		shared := deviation / (degrees*variance + d*d)
+		u := degrees * deviation * shared
+		c.fits[j] = u * u * u * (degrees * shared * unit)
+		pull += ch.predicted[j] * d * shared
 		if ch.fits[j] *= c.fits[j]; ch.fits[j] > best {
 			best = ch.fits[j]
 		}

@@ -186,10 +186,10 @@ func (s *state) consult(g *gauge, d *dial, x float64) {
 // note makes a score the row's, if it is the highest so far.
 func (s *state) note(cause Cause, score float64) {
 	r := &s.result
-	if score = min(score, highestScore); !(score > r.Score) {
+	if !(score > r.Score) || r.Score == highestScore {
 		return
 	}
-	r.Score, r.Cause, r.Column = score, cause, s.column
+	r.Score, r.Cause, r.Column = min(score, highestScore), cause, s.column
 	switch c := &s.Columns[s.column]; {
 	case cause == Cycle:
 		r.Expected = c.Cycle.at(s.phase)
