@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -21,14 +20,7 @@ func init() {
 }
 
 func anomalyCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "anomaly",
-		Short: "Raise alarms when a stream leaves its usual ways",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(anomalyWatchCommand(), anomalyTrainCommand(), anomalyEvalCommand())
-	return cmd
+	return group("anomaly", "Raise alarms when a stream leaves its usual ways", anomalyWatchCommand(), anomalyTrainCommand(), anomalyEvalCommand())
 }
 
 // watchFlags say what watchers are like.
@@ -45,16 +37,17 @@ type watchFlags struct {
 }
 
 // modelFlags are those that a model or a saved watcher has settled.
-var modelFlags = []string{"symbols", "states", "period", "memory"}
+var modelFlags = []string{"symbols", "states", "period", "recall"}
 
-func addWatchFlags(cmd *cobra.Command) *watchFlags {
-	f := &watchFlags{cmd: cmd, in: addInput(cmd)}
+func addWatchFlags(in *input) *watchFlags {
+	cmd := in.cmd
+	f := &watchFlags{cmd: cmd, in: in}
 	f.in.options.Clock = true
 	o, flags := &f.options, cmd.Flags()
 	flags.BoolVar(&o.Symbols, "symbols", false, "take numbers for symbols, such as status codes")
 	flags.Var((*positive)(&o.States), "states", "use at most `N` states (default: 8, or 32 for symbols)")
-	flags.Var((*positive)(&o.Memory), "memory", "remember about `N` rows, and at least 14 cycles (default: 20000)")
-	flags.Var((*positive)(&o.Quiet), "quiet", "let `N` rows pass between alarms, unless the score doubles (default: 100)")
+	flags.Var((*positive)(&o.Recall), "recall", "remember about `N` rows, and at least 14 cycles (default: 20000)")
+	flags.Var((*positive)(&o.HoldOff), "hold-off", "let `N` rows pass between alarms, unless the score doubles (default: 100)")
 	flags.Var(&f.threshold, "threshold", "the least `SCORE` of an alarm (default: 1)")
 	flags.Func("false-alarms", "set the threshold from a budget: a `RATE` such as 1/5000 (rows) or 2/week", f.setBudget)
 	flags.Func("period", "the `LENGTH` of a cycle: day, week or 8h; a number, if there are no dates; 0 for none (default: day, if there are dates)",
@@ -106,7 +99,7 @@ func (f *watchFlags) setBudget(text string) error {
 }
 
 // prepare checks the flags, and loads any model.
-func (f *watchFlags) prepare() error {
+func (f *watchFlags) prepare() (err error) {
 	if x := f.threshold.value; x != nil {
 		if f.options.Threshold = *x; *x == 0 {
 			return wrongCall("--threshold must be above 0")
@@ -121,12 +114,8 @@ func (f *watchFlags) prepare() error {
 		}
 		return nil
 	}
-	return withFile(f.modelPath, func(file *os.File, name string) (err error) {
-		if f.model, err = anomaly.Load(file); errors.Is(err, anomaly.ErrWatchers) {
-			return fmt.Errorf("%s: %w; it goes with --state", name, err)
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
+	if f.model, err = loadWith(f.modelPath, anomaly.Load); errors.Is(err, anomaly.ErrWatchers) {
+		return fmt.Errorf("%w; it goes with --state", err)
+	}
+	return err
 }

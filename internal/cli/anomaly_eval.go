@@ -31,7 +31,7 @@ The first 15% of a series, or 750 rows at most, are not scored.`,
   hmm anomaly eval NAB/data/*/*.csv --windows NAB/labels/combined_windows.json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	flags, out := addWatchFlags(cmd), addOutput(cmd)
+	flags, out := addWatchFlags(addInput(cmd)), addOutput(cmd)
 	flags.addModelFlags()
 	cmd.Flags().StringVar(&flags.in.options.Label, "label", "", "a `COLUMN` that is empty, 0, false, no, ok or normal outside the windows")
 	windowsPath := cmd.Flags().String("windows", "", "a JSON `FILE` with the windows of each file: {\"cpu.csv\": [[FIRST_TIME, LAST_TIME]]}")

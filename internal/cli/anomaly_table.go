@@ -116,10 +116,10 @@ func (t *watchedTable) newWatcher() (*anomaly.Watcher, error) {
 // adjust lets the flags that were given override what a watcher came with.
 func (f *watchFlags) adjust(w *anomaly.Watcher) error {
 	policy, given := w.Options().Policy, f.options.Policy
-	if given.Quiet = cmp.Or(given.Quiet, policy.Quiet); given.Threshold > 0 || given.FalseAlarms > 0 {
+	if given.HoldOff = cmp.Or(given.HoldOff, policy.HoldOff); given.Threshold > 0 || given.FalseAlarms > 0 {
 		policy = given
 	}
-	if policy.Quiet = given.Quiet; f.learn {
+	if policy.HoldOff = given.HoldOff; f.learn {
 		w.Learn()
 	}
 	return w.SetPolicy(policy)

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -18,16 +18,13 @@ func anomalyTrainCommand() *cobra.Command {
 DATA needs at least 200 rows, and should show every normal way of running. A daily cycle is
 learnt from three days or more. The threshold, or the budget of false alarms, is stored in the model.`,
 		Example: "  hmm anomaly train last-month.csv -o normal.json --false-alarms 1/week",
-		Args:    arguments("DATA"),
 	}
-	flags := addWatchFlags(cmd)
-	path := cmd.Flags().StringP("output", "o", "", "write the model to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
-	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		if err := cmp.Or(checkNotInput(*path, args...), flags.prepare()); err != nil {
-			return err
+	var flags *watchFlags
+	flags = addWatchFlags(addTraining(cmd, func(_ *input, path string) (save func(io.Writer) error, summary string, err error) {
+		if err := flags.prepare(); err != nil {
+			return nil, "", err
 		}
-		return flags.read(args[0], nil, func(t *watchedTable, first *table.Rows) error {
+		err = flags.read(path, nil, func(t *watchedTable, first *table.Rows) error {
 			data, err := readNormal(t, first)
 			if err != nil {
 				return err
@@ -36,13 +33,12 @@ learnt from three days or more. The threshold, or the budget of false alarms, is
 			if err != nil {
 				return t.ErrorAt(0, -1, err)
 			}
-			if err := writeFile(*path, m.Save); err != nil || isStdout(*path) {
-				return err
-			}
-			text, err := describeNormal(m)
-			return cmp.Or(err, printText("", text))
+			save = m.Save
+			summary, err = describeNormal(m)
+			return err
 		})
-	})
+		return save, summary, err
+	}))
 	return cmd
 }
 

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,7 +39,7 @@ and a cause:
   tail -n +1 -f sensor.csv | hmm anomaly watch - --state watcher.json --jsonl`,
 		Args: arguments("DATA"),
 	}
-	w := &watching{flags: addWatchFlags(cmd), out: addOutput(cmd), named: map[string]*anomaly.Watcher{}}
+	w := &watching{flags: addWatchFlags(addInput(cmd)), out: addOutput(cmd), named: map[string]*anomaly.Watcher{}}
 	w.flags.addModelFlags()
 	w.flags.in.options.Live = true
 	cmd.Flags().StringVar(&w.statePath, "state", "", "resume from this `FILE` if it exists; save to it every minute, at the end and on Ctrl-C")
@@ -59,7 +61,7 @@ type watching struct {
 }
 
 func (w *watching) run(path string) error {
-	err := cmp.Or(w.flags.prepare(), checkNotInput(w.out.path, w.flags.modelPath))
+	err := cmp.Or(w.flags.prepare(), checkNotInput(w.out.path, w.flags.modelPath), checkOutputs([]string{w.out.path, w.statePath}, path))
 	if err != nil {
 		return err
 	}
@@ -92,21 +94,20 @@ func (w *watching) resume() (earlier *anomaly.Watcher, err error) {
 	if w.statePath == "" {
 		return nil, nil
 	}
-	if isStdout(w.statePath) || w.statePath == w.out.path {
+	if isStdout(w.statePath) {
 		return nil, wrongCall("--state needs a file of its own")
 	}
-	err = withFile(w.statePath, func(file *os.File, name string) (err error) {
-		if w.named, err = anomaly.Resume(file); errors.Is(err, anomaly.ErrModel) {
-			return fmt.Errorf("%s: %w; it goes with --model", name, err)
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
+	saved, err := loadWith(w.statePath, anomaly.Resume)
+	if errors.Is(err, anomaly.ErrModel) {
+		return nil, fmt.Errorf("%w; it goes with --model", err)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, w.save() // a path that cannot be written should fail now, not after a day
 	}
-	for _, earlier = range w.named {
+	// The first by name stands for all, so that the choice is the same each time.
+	w.named = saved
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(saved))) {
+		earlier = saved[name]
 		err = cmp.Or(err, w.flags.checkAgrees(earlier.Options()), w.flags.adjust(earlier))
 	}
 	return earlier, err
@@ -116,8 +117,8 @@ func (w *watching) resume() (earlier *anomaly.Watcher, err error) {
 func (f *watchFlags) checkAgrees(saved anomaly.Options) error {
 	given := f.options
 	if f.period != nil && f.period.length != saved.Period || given.Symbols && !saved.Symbols ||
-		cmp.Or(given.States, saved.States) != saved.States || cmp.Or(given.Memory, saved.Memory) != saved.Memory {
-		return wrongCall("--states, --memory, --period or --symbols differs from the saved state; to start afresh, give --state a new file")
+		cmp.Or(given.States, saved.States) != saved.States || cmp.Or(given.Recall, saved.Recall) != saved.Recall {
+		return wrongCall("--states, --recall, --period or --symbols differs from the saved state; to start afresh, give --state a new file")
 	}
 	return nil
 }

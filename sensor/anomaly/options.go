@@ -18,8 +18,8 @@ const (
 const (
 	DefaultStates       = 8
 	DefaultSymbolStates = 32
-	DefaultMemory       = 20_000
-	DefaultQuiet        = 100
+	DefaultRecall       = 20_000
+	DefaultHoldOff      = 100
 )
 
 // Day is the Period of a daily cycle, if times are in seconds.
@@ -37,8 +37,8 @@ type Options struct {
 	Period float64 `json:"period,omitempty"`
 	// Dated records that times are seconds since 1970, for whoever feeds the Watcher later.
 	Dated bool `json:"dated,omitempty"`
-	// Memory is about how many rows are remembered. With a Period it is at least 14 cycles.
-	Memory int `json:"memory"`
+	// Recall is about how many rows are remembered. With a Period it is at least 14 cycles.
+	Recall int `json:"recall"`
 
 	Policy
 }
@@ -51,8 +51,8 @@ type Policy struct {
 	// would give about so many alarms per row, or per unit of time if PerTime is set.
 	FalseAlarms float64 `json:"false_alarms,omitempty"`
 	PerTime     bool    `json:"per_time,omitempty"`
-	// Quiet is how many rows pass from one alarm to the next, unless the score doubles.
-	Quiet int `json:"quiet"`
+	// HoldOff is how many rows pass from one alarm to the next, unless the score doubles.
+	HoldOff int `json:"hold_off"`
 }
 
 func (o Options) withDefaults() Options {
@@ -60,8 +60,8 @@ func (o Options) withDefaults() Options {
 	if o.Symbols {
 		o.States, o.Period = cmp.Or(o.States, DefaultSymbolStates), 0
 	}
-	o.States, o.Memory = cmp.Or(o.States, DefaultStates), cmp.Or(o.Memory, DefaultMemory)
-	o.Quiet = cmp.Or(o.Quiet, DefaultQuiet)
+	o.States, o.Recall = cmp.Or(o.States, DefaultStates), cmp.Or(o.Recall, DefaultRecall)
+	o.HoldOff = cmp.Or(o.HoldOff, DefaultHoldOff)
 	return o
 }
 
@@ -75,8 +75,8 @@ func (o Options) check() error {
 		return errors.New("symbols come in one column, and have no period")
 	case o.States < 1 || o.States > MaxStates:
 		return fmt.Errorf("states must be from 1 to %d", MaxStates)
-	case o.Memory < 2*warmUp:
-		return fmt.Errorf("memory must be at least %d rows", 2*warmUp)
+	case o.Recall < 2*warmUp:
+		return fmt.Errorf("recall must be at least %d rows", 2*warmUp)
 	case !isAmount(o.Period):
 		return errors.New("the period must be a number from 0 up")
 	}
@@ -85,8 +85,8 @@ func (o Options) check() error {
 
 func (p Policy) check() error {
 	switch {
-	case !isAmount(p.Threshold) || !isAmount(p.FalseAlarms) || p.Quiet < 1:
-		return errors.New("the threshold, the false alarms and the quiet rows must not be negative")
+	case !isAmount(p.Threshold) || !isAmount(p.FalseAlarms) || p.HoldOff < 1:
+		return errors.New("the threshold, the false alarms and the hold-off must not be negative")
 	case p.Threshold > 0 && p.FalseAlarms > 0:
 		return errors.New("give a threshold or a budget of false alarms, not both")
 	}

@@ -11,7 +11,7 @@ const (
 	settling     = 40   // rows that the model learns from before its signals go to a gauge
 	blockRows    = 100  // rows between the chores of fading, splitting and setting the threshold
 	highestScore = 1000 // a change in a column that never changed would score without bound
-	cyclesKept   = 14   // the least memory, in cycles
+	cyclesKept   = 14   // the least recall, in cycles
 )
 
 // A Result is the verdict on one row, from that row and the ones before it.
@@ -104,7 +104,7 @@ func (w *Watcher) Threshold() float64 { return w.state.Threshold }
 
 // SetPolicy changes which scores become alarms.
 func (w *Watcher) SetPolicy(p Policy) error {
-	p.Quiet = cmp.Or(p.Quiet, DefaultQuiet)
+	p.HoldOff = cmp.Or(p.HoldOff, DefaultHoldOff)
 	if err := p.check(); err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func (s *state) begin(time float64) {
 	}
 	s.from = likeliest(s.Chain.Belief)
 	s.result, s.column = Result{State: s.from, Expected: math.NaN()}, 0
-	s.forgetting = 1 / float64(s.Options.Memory)
+	s.forgetting = 1 / float64(s.Options.Recall)
 	period := s.Options.Period
 	if period == 0 {
 		return
@@ -206,7 +206,7 @@ func (s *state) isAlarm(score float64) bool {
 func (s *state) end(informative bool) Result {
 	r := &s.result
 	if r.Alarm = s.isAlarm(r.Score); r.Alarm {
-		s.Hushed, s.LastAlarm = s.Options.Quiet, r.Score
+		s.Hushed, s.LastAlarm = s.Options.HoldOff, r.Score
 	}
 	s.Hushed, s.Adrift = max(s.Hushed-1, 0), !informative
 	s.Rows++
