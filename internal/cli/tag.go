@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -13,30 +12,19 @@ import (
 
 func init() {
 	register(tagCommand)
-	describers["tag"] = func(file io.Reader) (string, error) {
-		m, err := tag.Load(file)
-		if err != nil {
-			return "", err
-		}
-		return describeTagger(m), nil
-	}
+	describers["tag"] = describeWith(tag.Load, describeTagger)
 }
 
 func tagCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "tag",
-		Short: "Tag parts of speech, names and dialogue acts",
-		Long: `Learn to tag the words of sentences, or the utterances of dialogues.
+	cmd := group("tag", "Tag parts of speech, names and dialogue acts",
+		tagTrainCommand(), tagDiscoverCommand(), tagRunCommand(), tagSpansCommand(), tagEvalCommand())
+	cmd.Long = `Learn to tag the words of sentences, or the utterances of dialogues.
 
 A FILE has a token on each line, then its tags, with tabs between them. A blank line ends a sentence.
 CoNLL-U and CSV are read too, gzipped or not. For dialogues, a line has the speaker (optional), the
-utterance and its act, and a blank line or the end of a file ends a dialogue.`,
-		Example: `  hmm tag train examples/tagged.tsv -o pos.tag
-  echo 'the wombat sleeps' | hmm tag run pos.tag - --lines`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(tagTrainCommand(), tagDiscoverCommand(), tagRunCommand(), tagSpansCommand(), tagEvalCommand())
+utterance and its act, and a blank line or the end of a file ends a dialogue.`
+	cmd.Example = `  hmm tag train examples/tagged.tsv -o pos.tag
+  echo 'the wombat sleeps' | hmm tag run pos.tag - --lines`
 	return cmd
 }
 
@@ -92,13 +80,9 @@ func (in *tagInput) readAll(paths []string) (*tag.Corpus, error) {
 }
 
 // load reads the model that the tokens are for.
-func (in *tagInput) load(path string) error {
-	return withFile(path, func(file *os.File, name string) (err error) {
-		if in.Model, err = tag.Load(file); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
+func (in *tagInput) load(path string) (err error) {
+	in.Model, err = loadWith(path, tag.Load)
+	return err
 }
 
 func describeTagger(m *tag.Model) string {

@@ -98,7 +98,7 @@ func findScheme(c *Corpus, names []string) scheme {
 		}
 	}
 	// Bare letters could as well be the names of some classes.
-	if joint == "" && (s[first] == "" || s[inner] == "" || s[outside] == "") {
+	if bare := slices.Contains(names, "B") || slices.Contains(names, "I"); bare && joint != "" || joint == "" && len(names) < len("BIO") {
 		return nil
 	}
 	for p, usual := range []string{outside: "O", first: "B", inner: "I"} {
@@ -154,8 +154,8 @@ func (s scheme) rewrite(tags []string) {
 			case i == span.End-1:
 				p = last
 			}
-			if span.Type == untyped {
-				tags[i] = s[p][:1]
+			if len(s[p]) == 1 { // the scheme has no types
+				tags[i] = s[p]
 			} else if !strings.HasPrefix(tags[i], s[p]) {
 				tags[i] = s[p] + span.Type
 			}

@@ -57,6 +57,19 @@ func TestEntityTagsAreWellFormedInTheSchemeOfTraining(t *testing.T) {
 	}
 }
 
+func TestEntitiesWithoutTypes(t *testing.T) {
+	c := slashed(t, "a/B b/I c/I d/O e/B f/B")
+	for _, accurate := range []bool{false, true} {
+		m := train(t, c, Options{Accurate: accurate})
+		if got := m.Tag(c.Tokens); !slices.Equal(got, c.Tags) || !slices.Equal(m.Tags(), []string{"B", "I", "O"}) {
+			t.Errorf("%v: got %v, of %v", m.Kind(), got, m.Tags())
+		}
+		if got := evaluate(t, m, c).Entities; got != (metrics.Matches{Correct: 3, Predicted: 3, Reference: 3}) {
+			t.Errorf("%v: got %+v", m.Kind(), got)
+		}
+	}
+}
+
 func TestEvaluate(t *testing.T) {
 	m := train(t, readFile(t, examples, "3"), Options{})
 	// The model finds Ada Lovelace and London in the first, and Ada Byron and London in the second.

@@ -2,7 +2,6 @@ package tag
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gohmm/hmm/metrics"
 )
@@ -66,7 +65,7 @@ func (r *Report) addTo(class string, more metrics.Matches) {
 
 func (r *Report) countEntities(got, want []Span, unseen func(Span) bool) {
 	count := func(s Span, one metrics.Matches) {
-		r.addTo(strings.TrimSpace(s.Type), one)
+		r.addTo(s.Type, one)
 		if r.Entities.Add(one); unseen(s) {
 			r.UnseenEntities.Add(one)
 		}
