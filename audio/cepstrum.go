@@ -17,8 +17,8 @@ const (
 	quietest = 1e-6
 	// lookahead is how many frames early the level rises, and release how much of it is left a frame later.
 	lookahead, release = 8, 0.955
-	// floor is added to each band, as a share of the level: 55 dB below it.
-	floor = 3e-6
+	// floor is added to each band, as a share of the level: 54 dB below it.
+	floor = 4e-6
 )
 
 // A Cepstrum turns the frames of a Filterbank into feature vectors. The zero value is ready.
@@ -117,10 +117,32 @@ func (c *Cepstrum) differentiate(dst []float64, wait int) []float64 {
 	for ; c.given < c.sloped-wait; c.given++ {
 		c.slope(c.given, cepstra, frames-1)
 	}
-	dst = append(dst, c.vectors[first*Dimensions:c.given*Dimensions]...)
+	dst, added := extend(dst, (c.given-first)*Dimensions)
+	for t := range c.given - first {
+		in, out := c.vectors[(first+t)*Dimensions:], added[t*Dimensions:]
+		out[0] = in[0]
+		squash(out[1:cepstra], in[1:], 8)
+		squash(out[cepstra:2*cepstra], in[cepstra:], 5)
+		squash(out[2*cepstra:3*cepstra], in[2*cepstra:], 2.5)
+	}
 	old := max(c.given-deltaReach, 0)
 	c.vectors, c.given, c.sloped = drop(c.vectors, old*Dimensions), c.given-old, c.sloped-old
 	return dst
+}
+
+// squash lifts the later coefficients, which are smaller, and then shrinks the vector to a length below 1:
+// one much longer than knee keeps just its direction. Voices, rooms and noise change the length most.
+func squash(dst, x []float64, knee float64) {
+	const lift = 0.7
+	sum := knee * knee
+	for k := range dst {
+		dst[k] = x[k] * (1 + lift*float64(k))
+		sum += dst[k] * dst[k]
+	}
+	scale := 1 / math.Sqrt(sum)
+	for k := range dst {
+		dst[k] *= scale
+	}
 }
 
 // slope fits a line through five frames of one part of the vectors, and stores it in the next part.

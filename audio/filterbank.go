@@ -19,7 +19,7 @@ const (
 	hop              = FeatureRate / FrameRate
 	windowSize       = 200
 	fftSize          = 256
-	lowest, highest  = 200.0, 3700.0 // hertz
+	lowest, highest  = 180.0, 3400.0 // hertz
 	preemphasis      = 0.97
 	samplesBeforeHop = (windowSize - hop) / 2
 )
@@ -85,10 +85,13 @@ func newAnalyser() *analyser {
 	}
 	for b := range a.bands {
 		left, centre, right, band := BandCentre(b-1), BandCentre(b), BandCentre(b+1), &a.bands[b]
+		// Pre-emphasis keeps strong low bands from leaking upwards. This takes most of it back, so
+		// that vowels set the level, and not hiss.
+		gain := math.Pow(500/centre, 1.5)
 		const step = float64(FeatureRate) / fftSize
 		band.first = int(left/step) + 1
 		for hz := float64(band.first) * step; hz < right; hz += step {
-			band.weights = append(band.weights, min((hz-left)/(centre-left), (right-hz)/(right-centre))*500/centre)
+			band.weights = append(band.weights, min((hz-left)/(centre-left), (right-hz)/(right-centre))*gain)
 		}
 	}
 	return a

@@ -19,6 +19,7 @@ type Reader struct {
 		decode(dst []float32) ([]float32, error)
 	}
 	samples []float32
+	given int64
 }
 
 // bufferSize is the most that is decoded at once.
@@ -91,8 +92,12 @@ func (r *Reader) Rate() int { return r.rate }
 // It does not wait to fill a buffer. A stream that ends before its header said is an error.
 func (r *Reader) Next() (samples []float32, err error) {
 	r.samples, err = r.decoder.decode(r.samples[:0])
+	r.given += int64(len(r.samples))
 	return r.samples, err
 }
+
+// Seconds is how much sound Next has returned.
+func (r *Reader) Seconds() float64 { return float64(r.given) / float64(r.rate) }
 
 func cutShort(got, want int64, rate int) error {
 	return fmt.Errorf("the file is cut short: it has %.3f of the %.3f seconds that its header promises",

@@ -9,7 +9,7 @@ import (
 
 // wordCost is what each word costs a path in a loop of words, in nats. Overlapping frames count the
 // same evidence several times, so without it a breath or a long vowel would pass for a word.
-const wordCost = 40.0
+const wordCost = 40
 
 // A Grammar says what may be said. Its zero value allows one word of the vocabulary, or one of the
 // phrases that the model was trained on. Every grammar allows pauses, and saying nothing.
@@ -80,7 +80,7 @@ func (m *Model) grammarGraph(g Grammar) (*acoustic.Graph, error) {
 		}
 		return &b.Graph, nil
 	}
-	to, cost := int32(0), wordCost
+	to, cost := int32(0), float64(wordCost)
 	if !g.Connected {
 		to, cost = b.Junction(true), 0
 		if err := b.tree(m.phrases); err != nil {

@@ -41,6 +41,9 @@ func (t Transcript) Text() string {
 	return strings.Join(words, " ")
 }
 
+// beam is how far, in nats, a path may fall behind the best and be kept.
+const beam = 250
+
 // A Recogniser finds what was said, within a grammar. Goroutines can share it.
 type Recogniser struct {
 	model    *Model
@@ -88,13 +91,6 @@ func (r *Recogniser) Recognise(sound audio.Sound) (Transcript, error) {
 	if err != nil {
 		return Transcript{}, err
 	}
-	return r.recognise(features)
-}
-
-// beam is how far, in nats, a path may fall behind the best and be kept.
-const beam = 250
-
-func (r *Recogniser) recognise(features []float64) (Transcript, error) {
 	d := r.decoders.Get().(*decoder)
 	defer r.decoders.Put(d)
 	d.scores.reset(features)

@@ -16,13 +16,17 @@ type frame = [bands]float64
 
 // How far copies differ from their originals.
 const (
-	mostWarp          = 0.12 // the logarithm of a factor, as is the next
-	mostTempo         = 0.25
-	colourSpread      = 3     // decibels
-	leastSNR, mostSNR = 8, 45 // decibels, against the loudest frame
-	mostPause         = 12    // frames added at an end
-	mostCrop          = 4     // frames lost from one
+	mostWarp          = 0.1    // the logarithm of a factor
+	colourSpread      = 3      // decibels
+	leastSNR, mostSNR = 15, 55 // decibels, against the loudest frame
+	mostPause         = 6      // frames added at an end
 )
+
+// CopiesFor says how many distorted copies to make of each recording, if there are so many frames in all.
+func CopiesFor(frames int) int {
+	const enough, most = 60_000, 20
+	return min(1+enough/max(frames, 1), most)
+}
 
 // A distorter makes a recording sound as if another person had said it, through another microphone,
 // in another room. It works on the power in each band, which costs far less than working on samples.
@@ -41,13 +45,8 @@ func plan(rng *rand.Rand, frames int) (origins []int32) {
 		}
 	}
 	pause()
-	step := math.Exp(mostTempo * (2*rng.Float64() - 1))
-	from, to := 0, frames
-	if frames > 4*mostCrop && rng.IntN(2) == 0 {
-		from, to = rng.IntN(mostCrop), frames-rng.IntN(mostCrop)
-	}
-	for t := float64(from); int(t) < to; t += step {
-		origins = append(origins, int32(t))
+	for t := range int32(frames) {
+		origins = append(origins, t)
 	}
 	pause()
 	return origins
@@ -110,7 +109,7 @@ func (d *distorter) colour(decibels float64) (gains frame) {
 
 // addNoise adds noise of some colour, with so much power in a frame.
 func (d *distorter) addNoise(level float64) {
-	gains, slope, total := d.colour(3), -1-2.5*d.rng.Float64(), 0.0
+	gains, slope, total := d.colour(3), -1.5-2.5*d.rng.Float64(), 0.0
 	noise, mean := whiteNoise()
 	for b, centre := range bandCentres() {
 		gains[b] *= math.Pow(centre, slope)
@@ -147,4 +146,10 @@ func (d *distorter) background(dst []float64, frames int) []float64 {
 	d.power = append(d.power[:0], make([]float64, frames*bands)...)
 	d.addNoise(math.Pow(10, -12*d.rng.Float64()))
 	return d.cepstrum.Flush(d.cepstrum.Append(dst, d.power))
+}
+
+// Distorted returns the features of a recording as it might have been made elsewhere.
+func Distorted(power []float64, rng *rand.Rand) []float64 {
+	d := distorter{rng: rng}
+	return d.distort(nil, power, plan(rng, len(power)/bands))
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gohmm/hmm/audio"
 )
 
@@ -13,16 +15,12 @@ import (
 func Loud(power []float64) []bool {
 	levels := make([]float64, len(power)/bands)
 	for t := range levels {
-		total := 1e-12
-		for _, p := range power[t*bands:][:bands] {
-			total += p
-		}
-		levels[t] = 10 * math.Log10(total)
+		levels[t] = 10 * math.Log10(1e-12+floats.Sum(power[t*bands:][:bands]))
 	}
 	sorted := slices.Sorted(slices.Values(levels))
 	peak, quiet := sorted[len(sorted)-1], sorted[len(sorted)/10]
 	// A recording that is trimmed tightly has no background to measure.
-	bar := min(max(peak-35, quiet+5), peak-20)
+	bar := min(max(peak-40, quiet+5), peak-20)
 	loud := make([]bool, len(levels))
 	const longestGap = 15 // the closure of a stop, as in "six"
 	last := -longestGap - 2
@@ -41,17 +39,20 @@ func Loud(power []float64) []bool {
 	return loud
 }
 
-// flatStart shares the loud frames evenly among the states, in order.
+// flatStart shares the loud frames among the states, in order. The louder a frame, the more of the
+// states it gets, since weak sounds are what differs most between recordings of a word.
 func flatStart(power []float64, rough []int32) []int32 {
-	loud, states := Loud(power), make([]int32, len(power)/bands)
-	var spoken []int
-	for t := range states {
-		if loud[t] && len(rough) > 0 {
-			spoken = append(spoken, t)
+	loud, weights := Loud(power), make([]float64, len(power)/bands)
+	for t := range weights {
+		if loud[t] {
+			weights[t] = math.Sqrt(math.Sqrt(floats.Sum(power[t*bands:][:bands])))
 		}
 	}
-	for i, t := range spoken {
-		states[t] = rough[(2*i+1)*len(rough)/(2*len(spoken))]
+	states, scale, before := make([]int32, len(weights)), float64(len(rough))/floats.Sum(weights), 0.0
+	for t, weight := range weights {
+		if weight > 0 {
+			states[t], before = rough[min(int((before+weight/2)*scale), len(rough)-1)], before+weight
+		}
 	}
 	return states
 }
@@ -71,9 +72,15 @@ func Analyse(s audio.Sound) ([]float64, error) {
 	return power, nil
 }
 
+// A word gets a state for every few frames of its usual length, up to a limit.
+const (
+	FramesPerState = 2
+	MostStates     = 80
+)
+
 // StatesFor gives the number of states for a word that was seen to last so many frames.
 func StatesFor(lengths []int) int {
-	const fewest, most = 6, 60
+	const fewest = 6
 	median := slices.Sorted(slices.Values(lengths))[len(lengths)/2]
-	return min(max(median/2, fewest), most)
+	return min(max(median/FramesPerState, fewest), MostStates)
 }

@@ -9,12 +9,16 @@ import (
 // more than a beam behind the best, so that its work depends on the doubt and not on the graph's size.
 // It is for one goroutine, and can be used again.
 type Search struct {
+	// Endless keeps scores and no paths, so that memory stays constant.
+	Endless bool
+
 	graph   *Graph
 	moves   []Moves
 	firsts  []int32   // each link's first node
 	leaving [][]int32 // the links out of each junction
 
 	beam, bar float64 // a token below bar is dropped
+	leader    float64
 	frame     int32
 	tokens    []token // for each node
 	junctions []token
@@ -33,6 +37,9 @@ type token struct {
 
 // step is a path's entry into a node.
 type step struct{ link, position, frame, before int32 }
+
+// leastSteps is how many steps may be made between calls of tidy.
+const leastSteps = 1 << 14
 
 var nowhere = token{math.Inf(-1), -1}
 
@@ -57,7 +64,7 @@ func (s *Search) Start(beam float64) {
 		s.isActive[link] = false
 	}
 	s.clearJunctions()
-	s.beam, s.bar, s.frame, s.active, s.steps, s.tidyAt = beam, -math.MaxFloat64, 0, s.active[:0], s.steps[:0], 1<<16
+	s.beam, s.bar, s.frame, s.active, s.steps, s.tidyAt = beam, -math.MaxFloat64, 0, s.active[:0], s.steps[:0], leastSteps
 	s.junctions[0], s.reached = token{0, -1}, append(s.reached, 0)
 }
 
@@ -84,7 +91,7 @@ func (s *Search) Step(scores []float64) {
 			best, kept = max(best, top), append(kept, link)
 		}
 	}
-	s.active, s.bar = kept, max(best-s.beam, -math.MaxFloat64)
+	s.active, s.leader, s.bar = kept, best, max(best-s.beam, -math.MaxFloat64)
 	s.clearJunctions()
 	for _, link := range s.active {
 		if out, to := s.exit(link), s.graph.Links[link].To; out.score > s.junctions[to].score {
@@ -119,7 +126,9 @@ func (s *Search) advance(link int32, scores []float64) float64 {
 		}
 		t, state := &tokens[i], l.States[i]
 		if t.score += s.moves[state].Stay; in.score > t.score && in.score >= s.bar {
-			*t, s.steps = token{in.score, int32(len(s.steps))}, append(s.steps, step{link, int32(i), s.frame, in.last})
+			if *t = in; !s.Endless {
+				t.last, s.steps = int32(len(s.steps)), append(s.steps, step{link, int32(i), s.frame, in.last})
+			}
 		}
 		if t.score < s.bar {
 			*t = nowhere
@@ -164,7 +173,7 @@ func (s *Search) tidy() {
 		}
 	}
 	eachToken(func(t *token) { t.last = places[t.last+1] - 1 })
-	s.steps, s.tidyAt = kept, 2*len(kept)+1<<16
+	s.steps, s.tidyAt = kept, 2*len(kept)+leastSteps
 }
 
 // A Visit is a path's stay in one state, from frame Start up to End.
@@ -189,6 +198,9 @@ func (s *Search) Best() ([]Visit, float64) {
 	slices.Reverse(path)
 	return path, best.score
 }
+
+// Leader is the score of the best path so far, wherever it is.
+func (s *Search) Leader() float64 { return s.leader }
 
 // Reached is the score of the best path that is at a junction now.
 func (s *Search) Reached(junction int32) float64 { return s.junctions[junction].score }

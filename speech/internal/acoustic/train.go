@@ -173,7 +173,7 @@ func (t *trainer) rowsByState() [][]int32 {
 // setFloors keeps variances above a share of their mean within a state. So high a floor stops the
 // model from relying on what is peculiar to its few speakers.
 func (t *trainer) setFloors() error {
-	const share, least = 0.5, 1e-4
+	const share, least = 0.6, 1e-6
 	rows, variances, frames := t.rowsByState()[Silence+1:], make([][]float64, t.Options.States-1), 0
 	err := t.each(len(rows), func(i int, w *workspace) error {
 		e, err := w.fit(nil, 1, w.gather(t.features, rows[i]), nil)
@@ -197,15 +197,17 @@ func (t *trainer) setFloors() error {
 
 // fit fits each state's mixture to its frames, after splitting it towards so many components.
 func (t *trainer) fit(components int) error {
-	const framesPerComponent, mostForSilence = 30, 16
+	const framesPerComponent, mostForSilence = 20, 16
 	rows := t.rowsByState()
 	t.timeStates()
 	return t.each(len(rows), func(state int, w *workspace) (err error) {
-		size := min(components, 1+len(rows[state])/(1+t.Copies)/framesPerComponent)
+		floors, size := t.floors, min(components, 1+len(rows[state])/(1+t.Copies)/framesPerComponent)
 		if state == Silence {
 			size = min(4*min(components, mostForSilence), mostForSilence)
+			// Silence must stay sharp, or a word that ends in quiet would explain a pause as well.
+			floors = floats.ScaleTo(make([]float64, dimensions), 0.2, floors)
 		}
-		t.mixtures[state], err = w.fit(t.mixtures[state], size, w.gather(t.features, rows[state]), t.floors)
+		t.mixtures[state], err = w.fit(t.mixtures[state], size, w.gather(t.features, rows[state]), floors)
 		return err
 	})
 }

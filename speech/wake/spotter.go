@@ -1,0 +1,129 @@
+package wake
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gohmm/hmm/audio"
+	"github.com/gohmm/hmm/speech/internal/acoustic"
+)
+
+// Wrong words fit by lingering in some states and rushing through others, so both are curbed.
+const (
+	longestStay = 12 // frames in one state of the word
+	skipCost    = 6  // nats, beside the chance of a skip
+)
+
+// A spotter scores the word as if it ended at each frame. The background is a loop of silence and
+// fillers. The word may leave it at any frame, and is measured by how far it then gets ahead.
+type spotter struct {
+	model      *Model
+	background *acoustic.Search
+	moves      []acoustic.Moves // of the word's states, as are the tokens
+	tokens     []token
+	now        int64
+
+	scores, frame []float64
+}
+
+// token is the best path that is in a state of the word.
+type token struct {
+	score          float64
+	start, entered int64 // the word, and this state
+}
+
+// candidate is a stretch of frames that may be the word.
+type candidate struct {
+	start, end int64
+	score      float64
+}
+
+func (m *Model) newSpotter() *spotter {
+	g, moves := new(acoustic.Graph), m.mixtures.Moves()
+	g.Junction(true)
+	unknown := []int32{int32(len(moves))}
+	for _, chain := range append(m.chains()[1:], unknown) {
+		g.Links = append(g.Links, acoustic.Link{States: chain})
+	}
+	s := &spotter{
+		model: m, background: acoustic.NewSearch(g, append(moves, acoustic.Moves{})), moves: moves[firstState:][:m.States()],
+		tokens: make([]token, m.States()), frame: make([]float64, len(moves)+1),
+	}
+	// An unknown sound is taken to lie this far below the best state, which fits better the more there are.
+	s.frame[len(moves)] = -math.Log(float64(len(moves)))
+	s.background.Endless = true
+	s.reset()
+	return s
+}
+
+// firstState is the word's.
+const firstState = acoustic.Silence + 1
+
+func (s *spotter) reset() {
+	s.background.Start(math.Inf(1))
+	s.forget(math.MaxInt64)
+	s.now = 0
+}
+
+// forget drops the paths that began the word before some frame.
+func (s *spotter) forget(before int64) {
+	for i, t := range s.tokens {
+		if t.start < before {
+			s.tokens[i] = token{score: math.Inf(-1)}
+		}
+	}
+}
+
+// advance takes in features, and gives a candidate for each frame.
+func (s *spotter) advance(features []float64, visit func(candidate)) {
+	states := s.model.mixtures.States()
+	for block := range slices.Chunk(features, acoustic.Block*audio.Dimensions) {
+		size := len(block) / audio.Dimensions * states
+		s.scores = slices.Grow(s.scores[:0], size)[:size]
+		s.model.mixtures.Score(s.scores, block, 0)
+		for scores := range slices.Chunk(s.scores, states) {
+			best := scores[0]
+			for _, score := range scores {
+				if score > best {
+					best = score
+				}
+			}
+			for i, score := range scores {
+				s.frame[i] = score - best
+			}
+			s.step(s.background.Reached(0), s.frame[firstState:])
+			s.background.Step(s.frame)
+			visit(s.judge())
+		}
+	}
+}
+
+// step is the Viterbi recursion on the word's states, which a path with the given score may enter.
+func (s *spotter) step(entry float64, scores []float64) {
+	for i := len(s.tokens) - 1; i >= 0; i-- {
+		in := token{score: entry, start: s.now}
+		if i > 0 {
+			in = s.tokens[i-1]
+			in.score += s.moves[i-1].Next
+		}
+		if i > 1 && s.tokens[i-2].score+s.moves[i-2].Skip-skipCost > in.score {
+			in = s.tokens[i-2]
+			in.score += s.moves[i-2].Skip - skipCost
+		}
+		t := &s.tokens[i]
+		if t.score += s.moves[i].Stay; in.score > t.score || s.now-t.entered >= longestStay {
+			*t = token{in.score, in.start, s.now}
+		}
+		t.score += scores[i]
+	}
+	s.now++
+}
+
+// judge scores the path that leaves the word now: its lead per frame, less a little for an odd length.
+func (s *spotter) judge() candidate {
+	last := len(s.tokens) - 1
+	t := s.tokens[last]
+	lead, frames := t.score+s.moves[last].Next-s.background.Leader(), float64(s.now-t.start)
+	usual := float64(acoustic.FramesPerState * len(s.tokens))
+	return candidate{t.start, s.now, 2*lead/(frames+usual) - math.Abs(math.Log(frames/usual))}
+}
