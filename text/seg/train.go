@@ -25,8 +25,8 @@ func Train(sentences [][]string) (*Model, error) {
 	return &Model{lexicon: x}, nil
 }
 
-// TrainAccurate builds a model that is several times slower than that of [Train], and makes about a
-// third fewer errors. It also draws on what the [Default] model knows. The seed decides the order
+// TrainAccurate builds a model that is several times slower than that of [Train], and makes about
+// 40% fewer errors. It also draws on what the [Default] model knows. The seed decides the order
 // in which sentences are learnt.
 func TrainAccurate(ctx context.Context, sentences [][]string, seed uint64) (*Model, error) {
 	corpus, err := newCorpus(sentences)

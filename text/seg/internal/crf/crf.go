@@ -51,11 +51,12 @@ func (c *chain) reset(units int) {
 // Decoder is the room that one goroutine needs to apply a model.
 type Decoder struct {
 	observer
-	chain chain
-	rows  [batch][featureCount]uint32
+	chain   chain
+	rows    [batch][featureCount]uint32
+	fetched uint64 // keeps the compiler from dropping the loads of fetch
 }
 
-// batch is how many units get their features before any is summed, so that cache misses overlap.
+// batch is how many units get their features before any is summed.
 const batch = 64
 
 // Fill sets up the lattice of a window of text, given the decoded lattice of the corpus's lexicon.
@@ -67,6 +68,7 @@ func (d *Decoder) Fill(m *Model, text string, a *unit.Alphabet, w *unit.Window, 
 		for i := range rows {
 			m.layout.features(&rows[i], (*[2*margin + 1]place)(places[first+i:]))
 		}
+		d.fetched += fetch(m.weights, rows)
 		for i := range rows {
 			costs := sum(m.weights, &rows[i])
 			d.chain.rows[first+i] = rowOf(&costs, w.Codes[first+i])
@@ -75,14 +77,25 @@ func (d *Decoder) Fill(m *Model, text string, a *unit.Alphabet, w *unit.Window, 
 	return &d.chain.lattice
 }
 
+// fetch brings the rows that are seldom in the cache there: those of a unit's pair and of its code.
+// So short a loop has many misses under way at once, where sum would wait for them in turn.
+func fetch(weights []uint64, rows [][featureCount]uint32) (junk uint64) {
+	for i := range rows {
+		r := &rows[i]
+		junk += weights[r[0]] + weights[r[4]] + weights[r[5]] + weights[r[8]] + weights[r[19]] + weights[r[20]] + weights[r[21]] + weights[r[22]]
+	}
+	return junk
+}
+
 // sum adds three states at a time, each in 16 bits of a word.
 func sum(weights []uint64, rows *[featureCount]uint32) [lattice.States]int32 {
 	const everyOther = 0x00ff00ff00ff
-	var even, odd uint64
+	var even, all uint64
 	for _, row := range rows {
 		w := weights[row]
-		even, odd = even+w&everyOther, odd+w>>8&everyOther
+		even, all = even+w&everyOther, all+w
 	}
+	odd := (all - even) >> 8
 	cost := func(lanes uint64) int32 { return int32(uint16(lanes)) * weightStep }
 	return [...]int32{cost(even), cost(odd), cost(even >> 16), cost(odd >> 16), cost(even >> 32), cost(odd >> 32)}
 }
@@ -102,7 +115,7 @@ func IsIn(f *pack.File) bool { return f.Has("weights") }
 
 // Get finds and checks what Put stored, for the alphabet of the corpus's lexicon.
 func Get(f *pack.File, a *unit.Alphabet) (*Model, error) {
-	layouts, pairs, weights := pack.Get[layout](f, "layout"), pairTable(pack.Get[[2]pairSlot](f, "pairs")), pack.Get[uint64](f, "weights")
+	layouts, pairs, weights := pack.Get[layout](f, "layout"), pairTable(pack.Get[[2]uint32](f, "pairs")), pack.Get[uint64](f, "weights")
 	general, err := lexicon.Get(f, generalPrefix)
 	if err != nil {
 		return nil, err

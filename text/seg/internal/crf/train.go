@@ -19,6 +19,7 @@ const (
 	dropout  = 50.0 / 256
 	damping  = 0.1 // of a feature's first steps
 	room     = 96  // shared rows, times the root of the number of units
+	rarePair = 600 // the least count of a pair rises by 1 as that root does by this
 )
 
 // learner is a row of weights in training.
@@ -37,12 +38,12 @@ type trainer struct {
 	rows     [lattice.Size][featureCount]uint32
 }
 
-// Train fits a model to sentences, which corpus has counted, by AdaGrad on the softmax-margin loss
-// (Gimpel and Smith, 2010).
+// Train fits a model to sentences, which corpus has counted, by AdaGrad on the softmax-margin loss.
 func Train(ctx context.Context, sentences [][]string, corpus *lexicon.Corpus, general *lexicon.Lexicon, seed uint64) (*Model, error) {
 	counts, units := countPairs(sentences, corpus.Alphabet)
-	pairs, numbers := newPairTable(counts)
-	hashed := uint32(room*math.Sqrt(float64(units))) + 1
+	root := math.Sqrt(float64(units))
+	pairs, numbers := newPairTable(counts, 2+int(root/rarePair))
+	hashed := uint32(room*root) + 1
 	m := &Model{general: general, pairs: pairs, layout: layout{hashed, uint32(corpus.Alphabet.Size())}}
 	examples, err := makeExamples(ctx, m, sentences, corpus)
 	if err != nil {

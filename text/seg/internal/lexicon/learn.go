@@ -17,7 +17,7 @@ const (
 	longestNew = 4
 	leastNew   = 2
 	// lengthPenalty is in nats for each unit after the first. Likelihood alone would make a word
-	// of any phrase that recurs (Liang and Klein, 2009).
+	// of any phrase that recurs.
 	lengthPenalty = 2
 	negligible    = 0.02
 )
@@ -55,6 +55,7 @@ type expectation struct {
 	sums    lattice.Sums
 }
 
+// expected is how often a word was taken from the dictionary, and how often spelled.
 type expected struct {
 	codes          []unit.Code
 	known, spelled float64
@@ -99,6 +100,7 @@ func (e *expectation) word(codes []unit.Code) *expected {
 	return w
 }
 
+// total adds the words to the prior. Those too rare for the dictionary teach the spelling instead.
 func (e *expectation) total() Counts {
 	c := e.counts
 	c.Words = slices.Clone(c.Words)
