@@ -6,7 +6,7 @@
 
 // func forwardLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardLanesAVX2(SB), NOSPLIT, $328-8
+TEXT ·forwardLanesAVX2(SB), $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -925,7 +925,7 @@ GLOBL x20b0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func backwardLanesAVX2(s *Sweep)
 // Requires: AVX, FMA3, SSE
-TEXT ·backwardLanesAVX2(SB), NOSPLIT, $328-8
+TEXT ·backwardLanesAVX2(SB), $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -1762,7 +1762,7 @@ GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func viterbiLanesAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiLanesAVX2(SB), NOSPLIT, $328-8
+TEXT ·viterbiLanesAVX2(SB), $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -2829,7 +2829,7 @@ GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $8
 
 // func forwardWideLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, SSE
-TEXT ·forwardWideLanesAVX2(SB), NOSPLIT, $456-8
+TEXT ·forwardWideLanesAVX2(SB), $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -3911,7 +3911,7 @@ GLOBL xc08ff80000000000<>(SB), RODATA|NOPTR, $8
 
 // func backwardWideLanesAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideLanesAVX2(SB), NOSPLIT, $456-8
+TEXT ·backwardWideLanesAVX2(SB), $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -5670,7 +5670,7 @@ done1:
 
 // func viterbiSparseLanesAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseLanesAVX2(SB), NOSPLIT, $456-8
+TEXT ·viterbiSparseLanesAVX2(SB), $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -6412,7 +6412,7 @@ done1:
 
 // func forwardRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·forwardRowAVX2(SB), NOSPLIT, $392-8
+TEXT ·forwardRowAVX2(SB), $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -7208,7 +7208,7 @@ done1:
 
 // func backwardRowAVX2(s *Sweep)
 // Requires: AVX, FMA3, SSE
-TEXT ·backwardRowAVX2(SB), NOSPLIT, $328-8
+TEXT ·backwardRowAVX2(SB), $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -7870,7 +7870,7 @@ done1:
 
 // func viterbiRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiRowAVX2(SB), NOSPLIT, $392-8
+TEXT ·viterbiRowAVX2(SB), $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -8654,7 +8654,7 @@ done1:
 
 // func forwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, SSE
-TEXT ·forwardWideRowAVX2(SB), NOSPLIT, $520-8
+TEXT ·forwardWideRowAVX2(SB), $520-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -9976,7 +9976,7 @@ done1:
 
 // func backwardWideRowAVX2(s *Sweep)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardWideRowAVX2(SB), NOSPLIT, $552-8
+TEXT ·backwardWideRowAVX2(SB), $552-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -11759,7 +11759,7 @@ done1:
 
 // func viterbiSparseRowAVX2(s *Sweep)
 // Requires: AVX, SSE
-TEXT ·viterbiSparseRowAVX2(SB), NOSPLIT, $520-8
+TEXT ·viterbiSparseRowAVX2(SB), $520-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -12569,7 +12569,7 @@ done1:
 
 // func expColumnsAVX2(m Matrix, shift []float64)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·expColumnsAVX2(SB), NOSPLIT, $16-72
+TEXT ·expColumnsAVX2(SB), $16-72
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -12733,7 +12733,7 @@ GLOBL x3fe0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func expSplitAVX2(mant []float64, exp []float64)
 // Requires: AVX, FMA3
-TEXT ·expSplitAVX2(SB), NOSPLIT, $0-48
+TEXT ·expSplitAVX2(SB), $0-48
 	MOVQ mant_base+0(FP), AX
 	MOVQ exp_base+24(FP), CX
 	MOVQ exp_len+32(FP), DX
@@ -12816,7 +12816,7 @@ GLOBL xbff0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func logAVX2(x []float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·logAVX2(SB), NOSPLIT, $0-24
+TEXT ·logAVX2(SB), $0-24
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), CX
 	SHRQ $0x03, CX
@@ -12959,7 +12959,7 @@ GLOBL x0010000000000000<>(SB), RODATA|NOPTR, $8
 
 // func affineAVX2(dst Matrix, x Matrix, params []float64)
 // Requires: AVX, FMA3
-TEXT ·affineAVX2(SB), NOSPLIT, $16-120
+TEXT ·affineAVX2(SB), $16-120
 	XORL AX, AX
 	MOVQ x_Stride+88(FP), CX
 	SHLQ $0x03, CX
@@ -13049,7 +13049,7 @@ rest6:
 
 // func gaussianAVX2(dst Matrix, x Matrix, params []float64)
 // Requires: AVX, FMA3
-TEXT ·gaussianAVX2(SB), NOSPLIT, $16-120
+TEXT ·gaussianAVX2(SB), $16-120
 	XORL AX, AX
 	MOVQ x_Stride+88(FP), CX
 	SHLQ $0x03, CX
@@ -13153,7 +13153,7 @@ rest6:
 
 // func fullGaussianAVX2(dst Matrix, x Matrix, params []float64, scratch []float64)
 // Requires: AVX, FMA3
-TEXT ·fullGaussianAVX2(SB), NOSPLIT, $16-144
+TEXT ·fullGaussianAVX2(SB), $16-144
 	XORL AX, AX
 	MOVQ x_Stride+88(FP), CX
 	SHLQ $0x03, CX
@@ -13303,7 +13303,7 @@ rest8:
 
 // func addRowsAVX2(dst []float64, m Matrix)
 // Requires: AVX
-TEXT ·addRowsAVX2(SB), NOSPLIT, $0-72
+TEXT ·addRowsAVX2(SB), $0-72
 	MOVQ dst_base+0(FP), AX
 	MOVQ m_Values_base+24(FP), CX
 	MOVQ m_Stride+64(FP), DX
@@ -13334,7 +13334,7 @@ loop2:
 
 // func momentsAVX2(sums []float64, x Matrix, centre []float64, weights []float64)
 // Requires: AVX, FMA3, SSE
-TEXT ·momentsAVX2(SB), NOSPLIT, $16-120
+TEXT ·momentsAVX2(SB), $16-120
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -13476,7 +13476,7 @@ rest9:
 
 // func centreAVX2(plain Matrix, weighted Matrix, x Matrix, centre []float64, weights []float64)
 // Requires: AVX, SSE
-TEXT ·centreAVX2(SB), NOSPLIT, $16-192
+TEXT ·centreAVX2(SB), $16-192
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -13527,7 +13527,7 @@ loop2:
 
 // func dotsAVX2(t *dotTile)
 // Requires: AVX, FMA3, SSE
-TEXT ·dotsAVX2(SB), NOSPLIT, $32-8
+TEXT ·dotsAVX2(SB), $32-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -13712,7 +13712,7 @@ loop2:
 
 // func forwardLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardLanesAVX512(SB), NOSPLIT, $328-8
+TEXT ·forwardLanesAVX512(SB), $328-8
 	STMXCSR      (SP)
 	MOVL         (SP), AX
 	ORL          $0x00008040, AX
@@ -14583,7 +14583,7 @@ done1:
 
 // func backwardLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512F, SSE
-TEXT ·backwardLanesAVX512(SB), NOSPLIT, $328-8
+TEXT ·backwardLanesAVX512(SB), $328-8
 	STMXCSR      (SP)
 	MOVL         (SP), AX
 	ORL          $0x00008040, AX
@@ -15579,7 +15579,7 @@ done1:
 
 // func viterbiLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiLanesAVX512(SB), NOSPLIT, $328-8
+TEXT ·viterbiLanesAVX512(SB), $328-8
 	STMXCSR      (SP)
 	MOVL         (SP), AX
 	ORL          $0x00008040, AX
@@ -16749,7 +16749,7 @@ done1:
 
 // func forwardWideLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideLanesAVX512(SB), NOSPLIT, $456-8
+TEXT ·forwardWideLanesAVX512(SB), $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -17469,7 +17469,7 @@ done1:
 
 // func backwardWideLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideLanesAVX512(SB), NOSPLIT, $456-8
+TEXT ·backwardWideLanesAVX512(SB), $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -18512,7 +18512,7 @@ done1:
 
 // func viterbiSparseLanesAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseLanesAVX512(SB), NOSPLIT, $456-8
+TEXT ·viterbiSparseLanesAVX512(SB), $456-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -19122,7 +19122,7 @@ done1:
 
 // func forwardRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardRowAVX512(SB), NOSPLIT, $392-8
+TEXT ·forwardRowAVX512(SB), $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -19973,7 +19973,7 @@ done1:
 
 // func backwardRowAVX512(s *Sweep)
 // Requires: AVX, AVX512F, SSE
-TEXT ·backwardRowAVX512(SB), NOSPLIT, $328-8
+TEXT ·backwardRowAVX512(SB), $328-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -20845,7 +20845,7 @@ done1:
 
 // func viterbiRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiRowAVX512(SB), NOSPLIT, $392-8
+TEXT ·viterbiRowAVX512(SB), $392-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -21962,7 +21962,7 @@ done1:
 
 // func forwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $520-8
+TEXT ·forwardWideRowAVX512(SB), $1000-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -21978,8 +21978,10 @@ TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $520-8
 	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    16(AX), $0x02
+	JGT     longer2
 	CMPQ    96(AX), $0x02
-	JNE     larger2
+	JNE     larger3
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -22015,27 +22017,27 @@ TEXT ·forwardWideRowAVX512(SB), NOSPLIT, $520-8
 	MOVQ    128(AX), CX
 	MOVQ    CX, 152(SP)
 
-loop3:
+loop4:
 	MOVQ    88(SP), CX
 	MOVQ    CX, 56(SP)
 	MOVQ    96(SP), CX
 	MOVQ    CX, 64(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed4
+	JEQ     unkeyed5
 	MOVQ    120(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   128(SP), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, 120(SP)
-	JMP     done5
+	JMP     done6
 
-unkeyed4:
-done5:
+unkeyed5:
+done6:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group6:
+group7:
 	MOVQ 272(AX), CX
 	ADDQ 48(SP), CX
 	MOVQ 296(AX), DX
@@ -22045,14 +22047,14 @@ group6:
 	MOVQ 416(AX), SI
 	ADDQ 56(SP), SI
 	CMPQ 240(AX), $0x00
-	JEQ  unkeyed7
+	JEQ  unkeyed8
 	MOVQ 144(AX), DI
 	ADDQ 64(SP), DI
 	MOVQ 168(AX), R8
 	ADDQ 64(SP), R8
 	XORL R9, R9
 
-vector9:
+vector10:
 	VMOVUPD    (DI), Z0
 	VMOVUPD    (R8), Z1
 	VMULPD     (CX)(R9*1), Z0, Z0
@@ -22066,13 +22068,13 @@ vector9:
 	ADDQ       32(SP), R8
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector9
-	JMP        done8
+	JLT        vector10
+	JMP        done9
 
-unkeyed7:
+unkeyed8:
 	VXORPD       Z0, Z0, Z0
 	CMPQ         136(SP), $0x00
-	JNE          tame10
+	JNE          tame11
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), DI
 	ADDQ         48(SP), DI
@@ -22080,14 +22082,14 @@ unkeyed7:
 	ADDQ         64(SP), R8
 	XORL         R9, R9
 
-vector11:
+vector12:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector11
+	JLT          vector12
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -22102,7 +22104,7 @@ vector11:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame10:
+tame11:
 	MOVQ 440(AX), DI
 	ADDQ 56(SP), DI
 	MOVQ 464(AX), R8
@@ -22113,7 +22115,7 @@ tame10:
 	ADDQ 64(SP), R10
 	XORL R11, R11
 
-vector12:
+vector13:
 	VMOVUPD    (R9), Z1
 	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -22130,25 +22132,31 @@ vector12:
 	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector12
+	JLT        vector13
 
-done8:
+done9:
 	XORL R8, R8
 	MOVQ 48(AX), R9
 	XORL R10, R10
 
-vector13:
+vector14:
 	MOVQ         R8, DI
 	ADDQ         $+2, R8
 	MOVQ         DI, R11
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 	MOVLQSX      (R9)(R11*4), R13
-	VMOVUPD      64(SI)(R13*8), Z0
+	VPBROADCASTQ R13, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(SI), Z1
+	VPERMI2PD    128(SI), Z1, Z0
 	VADDPD       64(R12), Z0, Z0
 	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R9)(R11*4), R11
-	VMOVUPD      64(SI)(R11*8), Z2
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(SI), Z3
+	VPERMI2PD    128(SI), Z3, Z2
 	VADDPD       192(R12), Z2, Z2
 	VMAXPD       Z2, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
@@ -22157,13 +22165,19 @@ vector13:
 	ADDQ         24(AX), R11
 	MOVLQSX      (R9)(DI*4), R12
 	VSUBPD       Z3, Z0, Z0
-	VMOVUPD      64(BX)(R12*8), Z4
+	VPBROADCASTQ R12, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(BX), Z5
+	VPERMI2PD    128(BX), Z5, Z4
 	VMULPD       (R11), Z4, Z4
 	VSCALEFPD    Z0, Z4, Z0
 	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R9)(DI*4), DI
 	VSUBPD       Z3, Z2, Z2
-	VMOVUPD      64(BX)(DI*8), Z3
+	VPBROADCASTQ DI, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(BX), Z4
+	VPERMI2PD    128(BX), Z4, Z3
 	VMULPD       128(R11), Z3, Z3
 	VSCALEFPD    Z2, Z3, Z2
 	VADDPD       Z2, Z0, Z0
@@ -22171,7 +22185,7 @@ vector13:
 	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector13
+	JLT          vector14
 	MOVQ         16(SP), CX
 	ADDQ         CX, 48(SP)
 	ADDQ         CX, 56(SP)
@@ -22180,7 +22194,7 @@ vector13:
 	ADDQ         $+64, 40(SP)
 	MOVQ         144(SP), CX
 	CMPQ         40(SP), CX
-	JLT          group6
+	JLT          group7
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
@@ -22188,12 +22202,12 @@ vector13:
 	MOVBQZX      264(AX), CX
 	MOVQ         CX, 136(SP)
 	DECQ         152(SP)
-	JNZ          loop3
+	JNZ          loop4
 	JMP          done1
 
-larger2:
+larger3:
 	CMPQ  96(AX), $0x03
-	JNE   larger14
+	JNE   larger15
 	XORL  CX, CX
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
@@ -22229,27 +22243,27 @@ larger2:
 	MOVQ  128(AX), CX
 	MOVQ  CX, 272(SP)
 
-loop15:
+loop16:
 	MOVQ    208(SP), CX
 	MOVQ    CX, 176(SP)
 	MOVQ    216(SP), CX
 	MOVQ    CX, 184(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed16
+	JEQ     unkeyed17
 	MOVQ    240(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   248(SP), CX
 	MOVQ    CX, 184(SP)
 	ADDQ    $+4, 240(SP)
-	JMP     done17
+	JMP     done18
 
-unkeyed16:
-done17:
+unkeyed17:
+done18:
 	MOVQ $+0, 160(SP)
 	MOVQ $+0, 168(SP)
 
-group18:
+group19:
 	MOVQ 272(AX), CX
 	ADDQ 168(SP), CX
 	MOVQ 296(AX), DX
@@ -22259,14 +22273,14 @@ group18:
 	MOVQ 416(AX), SI
 	ADDQ 176(SP), SI
 	CMPQ 240(AX), $0x00
-	JEQ  unkeyed19
+	JEQ  unkeyed20
 	MOVQ 144(AX), DI
 	ADDQ 184(SP), DI
 	MOVQ 168(AX), R8
 	ADDQ 184(SP), R8
 	XORL R9, R9
 
-vector21:
+vector22:
 	VMOVUPD    (DI), Z0
 	VMOVUPD    (R8), Z1
 	VMULPD     (CX)(R9*1), Z0, Z0
@@ -22280,13 +22294,13 @@ vector21:
 	ADDQ       32(SP), R8
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector21
-	JMP        done20
+	JLT        vector22
+	JMP        done21
 
-unkeyed19:
+unkeyed20:
 	VXORPD       Z0, Z0, Z0
 	CMPQ         256(SP), $0x00
-	JNE          tame22
+	JNE          tame23
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), DI
 	ADDQ         168(SP), DI
@@ -22294,14 +22308,14 @@ unkeyed19:
 	ADDQ         184(SP), R8
 	XORL         R9, R9
 
-vector23:
+vector24:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector23
+	JLT          vector24
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -22316,7 +22330,7 @@ vector23:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame22:
+tame23:
 	MOVQ 440(AX), DI
 	ADDQ 176(SP), DI
 	MOVQ 464(AX), R8
@@ -22327,7 +22341,7 @@ tame22:
 	ADDQ 184(SP), R10
 	XORL R11, R11
 
-vector24:
+vector25:
 	VMOVUPD    (R9), Z1
 	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -22344,14 +22358,958 @@ vector24:
 	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector24
+	JLT        vector25
 
-done20:
+done21:
 	XORL R8, R8
 	MOVQ 48(AX), R9
 	XORL R10, R10
 
-vector25:
+vector26:
+	MOVQ         R8, DI
+	ADDQ         $+3, R8
+	MOVQ         DI, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VPBROADCASTQ R13, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(SI), Z1
+	VPERMI2PD    128(SI), Z1, Z0
+	VADDPD       64(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R9)(R11*4), R13
+	VPBROADCASTQ R13, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(SI), Z3
+	VPERMI2PD    128(SI), Z3, Z2
+	VADDPD       192(R12), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R9)(R11*4), R11
+	VPBROADCASTQ R11, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(SI), Z4
+	VPERMI2PD    128(SI), Z4, Z3
+	VADDPD       320(R12), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
+	IMUL3Q       $0x00000080, DI, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z4, Z0, Z0
+	VPBROADCASTQ R12, Z5
+	VPADDQ       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPD      64(BX), Z6
+	VPERMI2PD    128(BX), Z6, Z5
+	VMULPD       (R11), Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), R12
+	VSUBPD       Z4, Z2, Z2
+	VPBROADCASTQ R12, Z5
+	VPADDQ       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPD      64(BX), Z6
+	VPERMI2PD    128(BX), Z6, Z5
+	VMULPD       128(R11), Z5, Z5
+	VSCALEFPD    Z2, Z5, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(DI*4), DI
+	VSUBPD       Z4, Z3, Z2
+	VPBROADCASTQ DI, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(BX), Z4
+	VPERMI2PD    128(BX), Z4, Z3
+	VMULPD       256(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector26
+	MOVQ         16(SP), CX
+	ADDQ         CX, 168(SP)
+	ADDQ         CX, 176(SP)
+	MOVQ         200(SP), CX
+	ADDQ         CX, 184(SP)
+	ADDQ         $+64, 160(SP)
+	MOVQ         264(SP), CX
+	CMPQ         160(SP), CX
+	JLT          group19
+	MOVQ         224(SP), CX
+	ADDQ         CX, 208(SP)
+	MOVQ         232(SP), CX
+	ADDQ         CX, 216(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 256(SP)
+	DECQ         272(SP)
+	JNZ          loop16
+	JMP          done1
+
+larger15:
+	CMPQ  96(AX), $0x04
+	JNE   larger27
+	XORL  CX, CX
+	MOVQ  CX, 280(SP)
+	XORL  CX, CX
+	MOVQ  CX, 288(SP)
+	XORL  CX, CX
+	MOVQ  CX, 296(SP)
+	XORL  CX, CX
+	MOVQ  CX, 304(SP)
+	XORL  CX, CX
+	MOVQ  CX, 312(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 320(SP)
+	MOVQ  320(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 344(SP)
+	MOVQ  CX, 352(SP)
+	XORL  CX, CX
+	MOVQ  CX, 328(SP)
+	XORL  CX, CX
+	MOVQ  CX, 336(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 360(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 368(SP)
+	XORL  CX, CX
+	MOVQ  CX, 376(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 384(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 392(SP)
+
+loop28:
+	MOVQ    328(SP), CX
+	MOVQ    CX, 296(SP)
+	MOVQ    336(SP), CX
+	MOVQ    CX, 304(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed29
+	MOVQ    360(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   368(SP), CX
+	MOVQ    CX, 304(SP)
+	ADDQ    $+4, 360(SP)
+	JMP     done30
+
+unkeyed29:
+done30:
+	MOVQ $+0, 280(SP)
+	MOVQ $+0, 288(SP)
+
+group31:
+	MOVQ 272(AX), CX
+	ADDQ 288(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 288(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 296(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 296(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed32
+	MOVQ 144(AX), DI
+	ADDQ 304(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 304(SP), R8
+	XORL R9, R9
+
+vector34:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector34
+	JMP        done33
+
+unkeyed32:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         376(SP), $0x00
+	JNE          tame35
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), DI
+	ADDQ         288(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         304(SP), R8
+	XORL         R9, R9
+
+vector36:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector36
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), DI
+	ADDQ         280(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame35:
+	MOVQ 440(AX), DI
+	ADDQ 296(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 296(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 304(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 304(SP), R10
+	XORL R11, R11
+
+vector37:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector37
+
+done33:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector38:
+	MOVQ         R8, DI
+	ADDQ         $+4, R8
+	MOVQ         DI, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VPBROADCASTQ R13, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(SI), Z1
+	VPERMI2PD    128(SI), Z1, Z0
+	VADDPD       64(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R9)(R11*4), R13
+	VPBROADCASTQ R13, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(SI), Z3
+	VPERMI2PD    128(SI), Z3, Z2
+	VADDPD       192(R12), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R9)(R11*4), R13
+	VPBROADCASTQ R13, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(SI), Z4
+	VPERMI2PD    128(SI), Z4, Z3
+	VADDPD       320(R12), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVLQSX      12(R9)(R11*4), R11
+	VPBROADCASTQ R11, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(SI), Z5
+	VPERMI2PD    128(SI), Z5, Z4
+	VADDPD       448(R12), Z4, Z4
+	VMAXPD       Z4, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
+	IMUL3Q       $0x00000080, DI, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z5, Z0, Z0
+	VPBROADCASTQ R12, Z6
+	VPADDQ       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPD      64(BX), Z7
+	VPERMI2PD    128(BX), Z7, Z6
+	VMULPD       (R11), Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), R12
+	VSUBPD       Z5, Z2, Z2
+	VPBROADCASTQ R12, Z6
+	VPADDQ       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPD      64(BX), Z7
+	VPERMI2PD    128(BX), Z7, Z6
+	VMULPD       128(R11), Z6, Z6
+	VSCALEFPD    Z2, Z6, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R9)(DI*4), R12
+	VSUBPD       Z5, Z3, Z2
+	VPBROADCASTQ R12, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(BX), Z6
+	VPERMI2PD    128(BX), Z6, Z3
+	VMULPD       256(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      12(R9)(DI*4), DI
+	VSUBPD       Z5, Z4, Z2
+	VPBROADCASTQ DI, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(BX), Z4
+	VPERMI2PD    128(BX), Z4, Z3
+	VMULPD       384(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector38
+	MOVQ         16(SP), CX
+	ADDQ         CX, 288(SP)
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	ADDQ         $+64, 280(SP)
+	MOVQ         384(SP), CX
+	CMPQ         280(SP), CX
+	JLT          group31
+	MOVQ         344(SP), CX
+	ADDQ         CX, 328(SP)
+	MOVQ         352(SP), CX
+	ADDQ         CX, 336(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 376(SP)
+	DECQ         392(SP)
+	JNZ          loop28
+	JMP          done1
+
+larger27:
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 416(SP)
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 440(SP)
+	MOVQ  440(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 464(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 480(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 488(SP)
+	XORL  CX, CX
+	MOVQ  CX, 496(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 504(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 512(SP)
+
+loop39:
+	MOVQ    448(SP), CX
+	MOVQ    CX, 416(SP)
+	MOVQ    456(SP), CX
+	MOVQ    CX, 424(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed40
+	MOVQ    480(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   488(SP), CX
+	MOVQ    CX, 424(SP)
+	ADDQ    $+4, 480(SP)
+	JMP     done41
+
+unkeyed40:
+done41:
+	MOVQ $+0, 400(SP)
+	MOVQ $+0, 408(SP)
+
+group42:
+	MOVQ 272(AX), CX
+	ADDQ 408(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 408(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 416(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 416(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed43
+	MOVQ 144(AX), DI
+	ADDQ 424(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 424(SP), R8
+	XORL R9, R9
+
+vector45:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector45
+	JMP        done44
+
+unkeyed43:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         496(SP), $0x00
+	JNE          tame46
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), DI
+	ADDQ         408(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         424(SP), R8
+	XORL         R9, R9
+
+vector47:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector47
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), DI
+	ADDQ         400(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame46:
+	MOVQ 440(AX), DI
+	ADDQ 416(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 416(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 424(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 424(SP), R10
+	XORL R11, R11
+
+vector48:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector48
+
+done44:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector49:
+	MOVQ         R8, DI
+	MOVQ         R10, R8
+	SHRQ         $0x04, R8
+	ADDQ         72(AX), R8
+	MOVLQSX      (R8), R8
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         DI, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+
+term50:
+	MOVLQSX      (R9)(R11*4), R13
+	VPBROADCASTQ R13, Z1
+	VPADDQ       laneNumbers<>+0(SB), Z1, Z1
+	VMOVUPD      64(SI), Z2
+	VPERMI2PD    128(SI), Z2, Z1
+	VADDPD       64(R12), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         $+128, R12
+	INCQ         R11
+	CMPQ         R11, R8
+	JLT          term50
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
+	VMAXPD       Z2, Z0, Z2
+	IMUL3Q       $0x00000080, DI, R11
+	ADDQ         24(AX), R11
+
+term51:
+	MOVLQSX      (R9)(DI*4), R12
+	VPBROADCASTQ R12, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(SI), Z4
+	VPERMI2PD    128(SI), Z4, Z3
+	VADDPD       64(R11), Z3, Z3
+	VSUBPD       Z2, Z3, Z3
+	VPBROADCASTQ R12, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(BX), Z5
+	VPERMI2PD    128(BX), Z5, Z4
+	VMULPD       (R11), Z4, Z4
+	VSCALEFPD    Z3, Z4, Z3
+	VADDPD       Z3, Z1, Z1
+	ADDQ         $+128, R11
+	INCQ         DI
+	CMPQ         DI, R8
+	JLT          term51
+	VMOVUPD      Z1, (CX)(R10*1)
+	VMOVUPD      Z0, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector49
+	MOVQ         16(SP), CX
+	ADDQ         CX, 408(SP)
+	ADDQ         CX, 416(SP)
+	MOVQ         440(SP), CX
+	ADDQ         CX, 424(SP)
+	ADDQ         $+64, 400(SP)
+	MOVQ         504(SP), CX
+	CMPQ         400(SP), CX
+	JLT          group42
+	MOVQ         464(SP), CX
+	ADDQ         CX, 448(SP)
+	MOVQ         472(SP), CX
+	ADDQ         CX, 456(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 496(SP)
+	DECQ         512(SP)
+	JNZ          loop39
+	JMP          done1
+
+longer2:
+	CMPQ  96(AX), $0x02
+	JNE   larger52
+	XORL  CX, CX
+	MOVQ  CX, 520(SP)
+	XORL  CX, CX
+	MOVQ  CX, 528(SP)
+	XORL  CX, CX
+	MOVQ  CX, 536(SP)
+	XORL  CX, CX
+	MOVQ  CX, 544(SP)
+	XORL  CX, CX
+	MOVQ  CX, 552(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 560(SP)
+	MOVQ  560(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 584(SP)
+	MOVQ  CX, 592(SP)
+	XORL  CX, CX
+	MOVQ  CX, 568(SP)
+	XORL  CX, CX
+	MOVQ  CX, 576(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 600(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 608(SP)
+	XORL  CX, CX
+	MOVQ  CX, 616(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 624(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 632(SP)
+
+loop53:
+	MOVQ    568(SP), CX
+	MOVQ    CX, 536(SP)
+	MOVQ    576(SP), CX
+	MOVQ    CX, 544(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed54
+	MOVQ    600(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   608(SP), CX
+	MOVQ    CX, 544(SP)
+	ADDQ    $+4, 600(SP)
+	JMP     done55
+
+unkeyed54:
+done55:
+	MOVQ $+0, 520(SP)
+	MOVQ $+0, 528(SP)
+
+group56:
+	MOVQ 272(AX), CX
+	ADDQ 528(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 528(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 536(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 536(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed57
+	MOVQ 144(AX), DI
+	ADDQ 544(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 544(SP), R8
+	XORL R9, R9
+
+vector59:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector59
+	JMP        done58
+
+unkeyed57:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         616(SP), $0x00
+	JNE          tame60
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), DI
+	ADDQ         528(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         544(SP), R8
+	XORL         R9, R9
+
+vector61:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector61
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), DI
+	ADDQ         520(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame60:
+	MOVQ 440(AX), DI
+	ADDQ 536(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 536(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 544(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 544(SP), R10
+	XORL R11, R11
+
+vector62:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector62
+
+done58:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector63:
+	MOVQ         R8, DI
+	ADDQ         $+2, R8
+	MOVQ         DI, R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         24(AX), R12
+	MOVLQSX      (R9)(R11*4), R13
+	VMOVUPD      64(SI)(R13*8), Z0
+	VADDPD       64(R12), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R9)(R11*4), R11
+	VMOVUPD      64(SI)(R11*8), Z2
+	VADDPD       192(R12), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
+	VMAXPD       Z3, Z1, Z3
+	IMUL3Q       $0x00000080, DI, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R9)(DI*4), R12
+	VSUBPD       Z3, Z0, Z0
+	VMOVUPD      64(BX)(R12*8), Z4
+	VMULPD       (R11), Z4, Z4
+	VSCALEFPD    Z0, Z4, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R9)(DI*4), DI
+	VSUBPD       Z3, Z2, Z2
+	VMOVUPD      64(BX)(DI*8), Z3
+	VMULPD       128(R11), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R10*1)
+	VMOVUPD      Z1, (DX)(R10*1)
+	ADDQ         $+64, R10
+	CMPQ         R10, 16(SP)
+	JLT          vector63
+	MOVQ         16(SP), CX
+	ADDQ         CX, 528(SP)
+	ADDQ         CX, 536(SP)
+	MOVQ         560(SP), CX
+	ADDQ         CX, 544(SP)
+	ADDQ         $+64, 520(SP)
+	MOVQ         624(SP), CX
+	CMPQ         520(SP), CX
+	JLT          group56
+	MOVQ         584(SP), CX
+	ADDQ         CX, 568(SP)
+	MOVQ         592(SP), CX
+	ADDQ         CX, 576(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 616(SP)
+	DECQ         632(SP)
+	JNZ          loop53
+	JMP          done1
+
+larger52:
+	CMPQ  96(AX), $0x03
+	JNE   larger64
+	XORL  CX, CX
+	MOVQ  CX, 640(SP)
+	XORL  CX, CX
+	MOVQ  CX, 648(SP)
+	XORL  CX, CX
+	MOVQ  CX, 656(SP)
+	XORL  CX, CX
+	MOVQ  CX, 664(SP)
+	XORL  CX, CX
+	MOVQ  CX, 672(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 680(SP)
+	MOVQ  680(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 704(SP)
+	MOVQ  CX, 712(SP)
+	XORL  CX, CX
+	MOVQ  CX, 688(SP)
+	XORL  CX, CX
+	MOVQ  CX, 696(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 720(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 728(SP)
+	XORL  CX, CX
+	MOVQ  CX, 736(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 744(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 752(SP)
+
+loop65:
+	MOVQ    688(SP), CX
+	MOVQ    CX, 656(SP)
+	MOVQ    696(SP), CX
+	MOVQ    CX, 664(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed66
+	MOVQ    720(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   728(SP), CX
+	MOVQ    CX, 664(SP)
+	ADDQ    $+4, 720(SP)
+	JMP     done67
+
+unkeyed66:
+done67:
+	MOVQ $+0, 640(SP)
+	MOVQ $+0, 648(SP)
+
+group68:
+	MOVQ 272(AX), CX
+	ADDQ 648(SP), CX
+	MOVQ 296(AX), DX
+	ADDQ 648(SP), DX
+	MOVQ 392(AX), BX
+	ADDQ 656(SP), BX
+	MOVQ 416(AX), SI
+	ADDQ 656(SP), SI
+	CMPQ 240(AX), $0x00
+	JEQ  unkeyed69
+	MOVQ 144(AX), DI
+	ADDQ 664(SP), DI
+	MOVQ 168(AX), R8
+	ADDQ 664(SP), R8
+	XORL R9, R9
+
+vector71:
+	VMOVUPD    (DI), Z0
+	VMOVUPD    (R8), Z1
+	VMULPD     (CX)(R9*1), Z0, Z0
+	VGETMANTPD $0x00, Z0, Z2
+	VADDPD     (DX)(R9*1), Z1, Z1
+	VGETEXPPD  Z0, Z0
+	VADDPD     Z0, Z1, Z0
+	VMOVUPD    Z2, 64(BX)(R9*1)
+	VMOVUPD    Z0, 64(SI)(R9*1)
+	ADDQ       32(SP), DI
+	ADDQ       32(SP), R8
+	ADDQ       $+64, R9
+	CMPQ       R9, 16(SP)
+	JLT        vector71
+	JMP        done70
+
+unkeyed69:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         736(SP), $0x00
+	JNE          tame72
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), DI
+	ADDQ         648(SP), DI
+	MOVQ         168(AX), R8
+	ADDQ         664(SP), R8
+	XORL         R9, R9
+
+vector73:
+	VMOVUPD      (R8), Z1
+	VADDPD       (DI)(R9*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), R8
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector73
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), DI
+	ADDQ         640(SP), DI
+	VADDPD       (DI), Z0, Z1
+	VMOVUPD      Z1, (DI)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame72:
+	MOVQ 440(AX), DI
+	ADDQ 656(SP), DI
+	MOVQ 464(AX), R8
+	ADDQ 656(SP), R8
+	MOVQ 144(AX), R9
+	ADDQ 664(SP), R9
+	MOVQ 168(AX), R10
+	ADDQ 664(SP), R10
+	XORL R11, R11
+
+vector74:
+	VMOVUPD    (R9), Z1
+	VMOVUPD    (R10), Z2
+	VSUBPD     Z0, Z2, Z2
+	VMOVUPD    Z1, (DI)(R11*1)
+	VMOVUPD    Z2, (R8)(R11*1)
+	VMULPD     (CX)(R11*1), Z1, Z1
+	VGETMANTPD $0x00, Z1, Z3
+	VADDPD     (DX)(R11*1), Z2, Z2
+	VGETEXPPD  Z1, Z1
+	VADDPD     Z1, Z2, Z1
+	VMOVUPD    Z3, 64(BX)(R11*1)
+	VMOVUPD    Z1, 64(SI)(R11*1)
+	ADDQ       32(SP), R9
+	ADDQ       32(SP), R10
+	ADDQ       $+64, R11
+	CMPQ       R11, 16(SP)
+	JLT        vector74
+
+done70:
+	XORL R8, R8
+	MOVQ 48(AX), R9
+	XORL R10, R10
+
+vector75:
 	MOVQ         R8, DI
 	ADDQ         $+3, R8
 	MOVQ         DI, R11
@@ -22395,102 +23353,102 @@ vector25:
 	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector25
+	JLT          vector75
 	MOVQ         16(SP), CX
-	ADDQ         CX, 168(SP)
-	ADDQ         CX, 176(SP)
-	MOVQ         200(SP), CX
-	ADDQ         CX, 184(SP)
-	ADDQ         $+64, 160(SP)
-	MOVQ         264(SP), CX
-	CMPQ         160(SP), CX
-	JLT          group18
-	MOVQ         224(SP), CX
-	ADDQ         CX, 208(SP)
-	MOVQ         232(SP), CX
-	ADDQ         CX, 216(SP)
+	ADDQ         CX, 648(SP)
+	ADDQ         CX, 656(SP)
+	MOVQ         680(SP), CX
+	ADDQ         CX, 664(SP)
+	ADDQ         $+64, 640(SP)
+	MOVQ         744(SP), CX
+	CMPQ         640(SP), CX
+	JLT          group68
+	MOVQ         704(SP), CX
+	ADDQ         CX, 688(SP)
+	MOVQ         712(SP), CX
+	ADDQ         CX, 696(SP)
 	MOVBQZX      264(AX), CX
-	MOVQ         CX, 256(SP)
-	DECQ         272(SP)
-	JNZ          loop15
+	MOVQ         CX, 736(SP)
+	DECQ         752(SP)
+	JNZ          loop65
 	JMP          done1
 
-larger14:
+larger64:
 	CMPQ  96(AX), $0x04
-	JNE   larger26
+	JNE   larger76
 	XORL  CX, CX
-	MOVQ  CX, 280(SP)
+	MOVQ  CX, 760(SP)
 	XORL  CX, CX
-	MOVQ  CX, 288(SP)
+	MOVQ  CX, 768(SP)
 	XORL  CX, CX
-	MOVQ  CX, 296(SP)
+	MOVQ  CX, 776(SP)
 	XORL  CX, CX
-	MOVQ  CX, 304(SP)
+	MOVQ  CX, 784(SP)
 	XORL  CX, CX
-	MOVQ  CX, 312(SP)
+	MOVQ  CX, 792(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 320(SP)
-	MOVQ  320(SP), CX
+	MOVQ  CX, 800(SP)
+	MOVQ  800(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 344(SP)
-	MOVQ  CX, 352(SP)
+	MOVQ  DX, 824(SP)
+	MOVQ  CX, 832(SP)
 	XORL  CX, CX
-	MOVQ  CX, 328(SP)
+	MOVQ  CX, 808(SP)
 	XORL  CX, CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 816(SP)
 	MOVQ  232(AX), CX
-	MOVQ  CX, 360(SP)
+	MOVQ  CX, 840(SP)
 	MOVQ  256(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 368(SP)
+	MOVQ  CX, 848(SP)
 	XORL  CX, CX
-	MOVQ  CX, 376(SP)
+	MOVQ  CX, 856(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 384(SP)
+	MOVQ  CX, 864(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 392(SP)
+	MOVQ  CX, 872(SP)
 
-loop27:
-	MOVQ    328(SP), CX
-	MOVQ    CX, 296(SP)
-	MOVQ    336(SP), CX
-	MOVQ    CX, 304(SP)
+loop77:
+	MOVQ    808(SP), CX
+	MOVQ    CX, 776(SP)
+	MOVQ    816(SP), CX
+	MOVQ    CX, 784(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed28
-	MOVQ    360(SP), CX
+	JEQ     unkeyed78
+	MOVQ    840(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
-	IMULQ   368(SP), CX
-	MOVQ    CX, 304(SP)
-	ADDQ    $+4, 360(SP)
-	JMP     done29
+	IMULQ   848(SP), CX
+	MOVQ    CX, 784(SP)
+	ADDQ    $+4, 840(SP)
+	JMP     done79
 
-unkeyed28:
-done29:
-	MOVQ $+0, 280(SP)
-	MOVQ $+0, 288(SP)
+unkeyed78:
+done79:
+	MOVQ $+0, 760(SP)
+	MOVQ $+0, 768(SP)
 
-group30:
+group80:
 	MOVQ 272(AX), CX
-	ADDQ 288(SP), CX
+	ADDQ 768(SP), CX
 	MOVQ 296(AX), DX
-	ADDQ 288(SP), DX
+	ADDQ 768(SP), DX
 	MOVQ 392(AX), BX
-	ADDQ 296(SP), BX
+	ADDQ 776(SP), BX
 	MOVQ 416(AX), SI
-	ADDQ 296(SP), SI
+	ADDQ 776(SP), SI
 	CMPQ 240(AX), $0x00
-	JEQ  unkeyed31
+	JEQ  unkeyed81
 	MOVQ 144(AX), DI
-	ADDQ 304(SP), DI
+	ADDQ 784(SP), DI
 	MOVQ 168(AX), R8
-	ADDQ 304(SP), R8
+	ADDQ 784(SP), R8
 	XORL R9, R9
 
-vector33:
+vector83:
 	VMOVUPD    (DI), Z0
 	VMOVUPD    (R8), Z1
 	VMULPD     (CX)(R9*1), Z0, Z0
@@ -22504,28 +23462,28 @@ vector33:
 	ADDQ       32(SP), R8
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector33
-	JMP        done32
+	JLT        vector83
+	JMP        done82
 
-unkeyed31:
+unkeyed81:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         376(SP), $0x00
-	JNE          tame34
+	CMPQ         856(SP), $0x00
+	JNE          tame84
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), DI
-	ADDQ         288(SP), DI
+	ADDQ         768(SP), DI
 	MOVQ         168(AX), R8
-	ADDQ         304(SP), R8
+	ADDQ         784(SP), R8
 	XORL         R9, R9
 
-vector35:
+vector85:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector35
+	JLT          vector85
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -22533,25 +23491,25 @@ vector35:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	MOVQ         320(AX), DI
-	ADDQ         280(SP), DI
+	ADDQ         760(SP), DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame34:
+tame84:
 	MOVQ 440(AX), DI
-	ADDQ 296(SP), DI
+	ADDQ 776(SP), DI
 	MOVQ 464(AX), R8
-	ADDQ 296(SP), R8
+	ADDQ 776(SP), R8
 	MOVQ 144(AX), R9
-	ADDQ 304(SP), R9
+	ADDQ 784(SP), R9
 	MOVQ 168(AX), R10
-	ADDQ 304(SP), R10
+	ADDQ 784(SP), R10
 	XORL R11, R11
 
-vector36:
+vector86:
 	VMOVUPD    (R9), Z1
 	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -22568,14 +23526,14 @@ vector36:
 	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector36
+	JLT        vector86
 
-done32:
+done82:
 	XORL R8, R8
 	MOVQ 48(AX), R9
 	XORL R10, R10
 
-vector37:
+vector87:
 	MOVQ         R8, DI
 	ADDQ         $+4, R8
 	MOVQ         DI, R11
@@ -22629,100 +23587,100 @@ vector37:
 	VMOVUPD      Z1, (DX)(R10*1)
 	ADDQ         $+64, R10
 	CMPQ         R10, 16(SP)
-	JLT          vector37
+	JLT          vector87
 	MOVQ         16(SP), CX
-	ADDQ         CX, 288(SP)
-	ADDQ         CX, 296(SP)
-	MOVQ         320(SP), CX
-	ADDQ         CX, 304(SP)
-	ADDQ         $+64, 280(SP)
-	MOVQ         384(SP), CX
-	CMPQ         280(SP), CX
-	JLT          group30
-	MOVQ         344(SP), CX
-	ADDQ         CX, 328(SP)
-	MOVQ         352(SP), CX
-	ADDQ         CX, 336(SP)
+	ADDQ         CX, 768(SP)
+	ADDQ         CX, 776(SP)
+	MOVQ         800(SP), CX
+	ADDQ         CX, 784(SP)
+	ADDQ         $+64, 760(SP)
+	MOVQ         864(SP), CX
+	CMPQ         760(SP), CX
+	JLT          group80
+	MOVQ         824(SP), CX
+	ADDQ         CX, 808(SP)
+	MOVQ         832(SP), CX
+	ADDQ         CX, 816(SP)
 	MOVBQZX      264(AX), CX
-	MOVQ         CX, 376(SP)
-	DECQ         392(SP)
-	JNZ          loop27
+	MOVQ         CX, 856(SP)
+	DECQ         872(SP)
+	JNZ          loop77
 	JMP          done1
 
-larger26:
+larger76:
 	XORL  CX, CX
-	MOVQ  CX, 400(SP)
+	MOVQ  CX, 880(SP)
 	XORL  CX, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 888(SP)
 	XORL  CX, CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 896(SP)
 	XORL  CX, CX
-	MOVQ  CX, 424(SP)
+	MOVQ  CX, 904(SP)
 	XORL  CX, CX
-	MOVQ  CX, 432(SP)
+	MOVQ  CX, 912(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 440(SP)
-	MOVQ  440(SP), CX
+	MOVQ  CX, 920(SP)
+	MOVQ  920(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 464(SP)
-	MOVQ  CX, 472(SP)
+	MOVQ  DX, 944(SP)
+	MOVQ  CX, 952(SP)
 	XORL  CX, CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 928(SP)
 	XORL  CX, CX
-	MOVQ  CX, 456(SP)
+	MOVQ  CX, 936(SP)
 	MOVQ  232(AX), CX
-	MOVQ  CX, 480(SP)
+	MOVQ  CX, 960(SP)
 	MOVQ  256(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 488(SP)
+	MOVQ  CX, 968(SP)
 	XORL  CX, CX
-	MOVQ  CX, 496(SP)
+	MOVQ  CX, 976(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 504(SP)
+	MOVQ  CX, 984(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 512(SP)
+	MOVQ  CX, 992(SP)
 
-loop38:
-	MOVQ    448(SP), CX
-	MOVQ    CX, 416(SP)
-	MOVQ    456(SP), CX
-	MOVQ    CX, 424(SP)
+loop88:
+	MOVQ    928(SP), CX
+	MOVQ    CX, 896(SP)
+	MOVQ    936(SP), CX
+	MOVQ    CX, 904(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed39
-	MOVQ    480(SP), CX
+	JEQ     unkeyed89
+	MOVQ    960(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
-	IMULQ   488(SP), CX
-	MOVQ    CX, 424(SP)
-	ADDQ    $+4, 480(SP)
-	JMP     done40
+	IMULQ   968(SP), CX
+	MOVQ    CX, 904(SP)
+	ADDQ    $+4, 960(SP)
+	JMP     done90
 
-unkeyed39:
-done40:
-	MOVQ $+0, 400(SP)
-	MOVQ $+0, 408(SP)
+unkeyed89:
+done90:
+	MOVQ $+0, 880(SP)
+	MOVQ $+0, 888(SP)
 
-group41:
+group91:
 	MOVQ 272(AX), CX
-	ADDQ 408(SP), CX
+	ADDQ 888(SP), CX
 	MOVQ 296(AX), DX
-	ADDQ 408(SP), DX
+	ADDQ 888(SP), DX
 	MOVQ 392(AX), BX
-	ADDQ 416(SP), BX
+	ADDQ 896(SP), BX
 	MOVQ 416(AX), SI
-	ADDQ 416(SP), SI
+	ADDQ 896(SP), SI
 	CMPQ 240(AX), $0x00
-	JEQ  unkeyed42
+	JEQ  unkeyed92
 	MOVQ 144(AX), DI
-	ADDQ 424(SP), DI
+	ADDQ 904(SP), DI
 	MOVQ 168(AX), R8
-	ADDQ 424(SP), R8
+	ADDQ 904(SP), R8
 	XORL R9, R9
 
-vector44:
+vector94:
 	VMOVUPD    (DI), Z0
 	VMOVUPD    (R8), Z1
 	VMULPD     (CX)(R9*1), Z0, Z0
@@ -22736,28 +23694,28 @@ vector44:
 	ADDQ       32(SP), R8
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector44
-	JMP        done43
+	JLT        vector94
+	JMP        done93
 
-unkeyed42:
+unkeyed92:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         496(SP), $0x00
-	JNE          tame45
+	CMPQ         976(SP), $0x00
+	JNE          tame95
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), DI
-	ADDQ         408(SP), DI
+	ADDQ         888(SP), DI
 	MOVQ         168(AX), R8
-	ADDQ         424(SP), R8
+	ADDQ         904(SP), R8
 	XORL         R9, R9
 
-vector46:
+vector96:
 	VMOVUPD      (R8), Z1
 	VADDPD       (DI)(R9*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), R8
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector46
+	JLT          vector96
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -22765,25 +23723,25 @@ vector46:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	MOVQ         320(AX), DI
-	ADDQ         400(SP), DI
+	ADDQ         880(SP), DI
 	VADDPD       (DI), Z0, Z1
 	VMOVUPD      Z1, (DI)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame45:
+tame95:
 	MOVQ 440(AX), DI
-	ADDQ 416(SP), DI
+	ADDQ 896(SP), DI
 	MOVQ 464(AX), R8
-	ADDQ 416(SP), R8
+	ADDQ 896(SP), R8
 	MOVQ 144(AX), R9
-	ADDQ 424(SP), R9
+	ADDQ 904(SP), R9
 	MOVQ 168(AX), R10
-	ADDQ 424(SP), R10
+	ADDQ 904(SP), R10
 	XORL R11, R11
 
-vector47:
+vector97:
 	VMOVUPD    (R9), Z1
 	VMOVUPD    (R10), Z2
 	VSUBPD     Z0, Z2, Z2
@@ -22800,14 +23758,14 @@ vector47:
 	ADDQ       32(SP), R10
 	ADDQ       $+64, R11
 	CMPQ       R11, 16(SP)
-	JLT        vector47
+	JLT        vector97
 
-done43:
+done93:
 	XORL R8, R8
 	MOVQ 48(AX), R9
 	XORL R10, R10
 
-vector48:
+vector98:
 	MOVQ         R8, DI
 	MOVQ         R10, R8
 	SHRQ         $0x04, R8
@@ -22818,7 +23776,7 @@ vector48:
 	IMUL3Q       $0x00000080, R11, R12
 	ADDQ         24(AX), R12
 
-term49:
+term99:
 	MOVLQSX      (R9)(R11*4), R13
 	VMOVUPD      64(SI)(R13*8), Z1
 	VADDPD       64(R12), Z1, Z1
@@ -22826,14 +23784,14 @@ term49:
 	ADDQ         $+128, R12
 	INCQ         R11
 	CMPQ         R11, R8
-	JLT          term49
+	JLT          term99
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z2
 	VMAXPD       Z2, Z0, Z2
 	IMUL3Q       $0x00000080, DI, R11
 	ADDQ         24(AX), R11
 
-term50:
+term100:
 	MOVLQSX   (R9)(DI*4), R12
 	VMOVUPD   64(SI)(R12*8), Z3
 	VADDPD    64(R11), Z3, Z3
@@ -22845,38 +23803,48 @@ term50:
 	ADDQ      $+128, R11
 	INCQ      DI
 	CMPQ      DI, R8
-	JLT       term50
+	JLT       term100
 	VMOVUPD   Z1, (CX)(R10*1)
 	VMOVUPD   Z0, (DX)(R10*1)
 	ADDQ      $+64, R10
 	CMPQ      R10, 16(SP)
-	JLT       vector48
+	JLT       vector98
 	MOVQ      16(SP), CX
-	ADDQ      CX, 408(SP)
-	ADDQ      CX, 416(SP)
-	MOVQ      440(SP), CX
-	ADDQ      CX, 424(SP)
-	ADDQ      $+64, 400(SP)
-	MOVQ      504(SP), CX
-	CMPQ      400(SP), CX
-	JLT       group41
-	MOVQ      464(SP), CX
-	ADDQ      CX, 448(SP)
-	MOVQ      472(SP), CX
-	ADDQ      CX, 456(SP)
+	ADDQ      CX, 888(SP)
+	ADDQ      CX, 896(SP)
+	MOVQ      920(SP), CX
+	ADDQ      CX, 904(SP)
+	ADDQ      $+64, 880(SP)
+	MOVQ      984(SP), CX
+	CMPQ      880(SP), CX
+	JLT       group91
+	MOVQ      944(SP), CX
+	ADDQ      CX, 928(SP)
+	MOVQ      952(SP), CX
+	ADDQ      CX, 936(SP)
 	MOVBQZX   264(AX), CX
-	MOVQ      CX, 496(SP)
-	DECQ      512(SP)
-	JNZ       loop38
+	MOVQ      CX, 976(SP)
+	DECQ      992(SP)
+	JNZ       loop88
 
 done1:
 	LDMXCSR (SP)
 	VZEROUPPER
 	RET
 
+DATA laneNumbers<>+0(SB)/8, $0x0000000000000000
+DATA laneNumbers<>+8(SB)/8, $0x0000000000000001
+DATA laneNumbers<>+16(SB)/8, $0x0000000000000002
+DATA laneNumbers<>+24(SB)/8, $0x0000000000000003
+DATA laneNumbers<>+32(SB)/8, $0x0000000000000004
+DATA laneNumbers<>+40(SB)/8, $0x0000000000000005
+DATA laneNumbers<>+48(SB)/8, $0x0000000000000006
+DATA laneNumbers<>+56(SB)/8, $0x0000000000000007
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
+
 // func backwardWideRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $552-8
+TEXT ·backwardWideRowAVX512(SB), $1064-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -22892,8 +23860,10 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $552-8
 	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    16(AX), $0x02
+	JGT     longer2
 	CMPQ    96(AX), $0x02
-	JNE     larger2
+	JNE     larger3
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -22939,7 +23909,7 @@ TEXT ·backwardWideRowAVX512(SB), NOSPLIT, $552-8
 	MOVQ    128(AX), CX
 	MOVQ    CX, 160(SP)
 
-loop3:
+loop4:
 	MOVQ    88(SP), CX
 	MOVQ    CX, 56(SP)
 	MOVQ    96(SP), CX
@@ -22947,23 +23917,23 @@ loop3:
 	MOVQ    56(SP), CX
 	MOVQ    CX, 120(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed4
+	JEQ     unkeyed5
 	MOVQ    128(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   136(SP), CX
 	MOVQ    CX, 120(SP)
 	ADDQ    $-4, 128(SP)
-	JMP     done5
+	JMP     done6
 
-unkeyed4:
-done5:
+unkeyed5:
+done6:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group6:
+group7:
 	CMPQ 576(AX), $0x00
-	JNE  counting7
+	JNE  counting8
 	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
@@ -22976,18 +23946,24 @@ group6:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector9:
+vector10:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z0
+	VPBROADCASTQ R12, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VPERMI2PD    128(DX), Z1, Z0
 	VADDPD       64(R11), Z0, Z0
 	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z2
+	VPBROADCASTQ R10, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(DX), Z3
+	VPERMI2PD    128(DX), Z3, Z2
 	VADDPD       192(R11), Z2, Z2
 	VMAXPD       Z2, Z1, Z1
 	MOVQ         392(AX), R10
@@ -23003,13 +23979,19 @@ vector9:
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
 	VSUBPD       Z4, Z0, Z0
-	VMOVUPD      64(CX)(R11*8), Z5
+	VPBROADCASTQ R11, Z5
+	VPADDQ       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPD      64(CX), Z6
+	VPERMI2PD    128(CX), Z6, Z5
 	VMULPD       (R10), Z5, Z5
 	VSCALEFPD    Z0, Z5, Z0
 	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), SI
 	VSUBPD       Z4, Z2, Z2
-	VMOVUPD      64(CX)(SI*8), Z4
+	VPBROADCASTQ SI, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(CX), Z5
+	VPERMI2PD    128(CX), Z5, Z4
 	VMULPD       128(R10), Z4, Z4
 	VSCALEFPD    Z2, Z4, Z2
 	VADDPD       Z2, Z0, Z0
@@ -23035,10 +24017,10 @@ vector9:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector9
-	JMP          done8
+	JLT          vector10
+	JMP          done9
 
-counting7:
+counting8:
 	MOVQ 488(AX), CX
 	ADDQ 56(SP), CX
 	ADDQ 24(SP), CX
@@ -23051,18 +24033,24 @@ counting7:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector10:
+vector11:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z0
+	VPBROADCASTQ R12, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VPERMI2PD    128(DX), Z1, Z0
 	VADDPD       64(R11), Z0, Z0
 	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z2
+	VPBROADCASTQ R10, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(DX), Z3
+	VPERMI2PD    128(DX), Z3, Z2
 	VADDPD       192(R11), Z2, Z2
 	VMAXPD       Z2, Z1, Z1
 	MOVQ         392(AX), R10
@@ -23082,7 +24070,10 @@ vector10:
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
 	VSUBPD       Z4, Z0, Z0
-	VMOVUPD      64(CX)(R12*8), Z5
+	VPBROADCASTQ R12, Z5
+	VPADDQ       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPD      64(CX), Z6
+	VPERMI2PD    128(CX), Z6, Z5
 	VMULPD       (R10), Z5, Z5
 	VSCALEFPD    Z0, Z5, Z0
 	VMOVUPD      Z0, Z5
@@ -23091,7 +24082,10 @@ vector10:
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), SI
 	VSUBPD       Z4, Z2, Z0
-	VMOVUPD      64(CX)(SI*8), Z2
+	VPBROADCASTQ SI, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(CX), Z4
+	VPERMI2PD    128(CX), Z4, Z2
 	VMULPD       128(R10), Z2, Z2
 	VSCALEFPD    Z0, Z2, Z0
 	VADDPD       Z0, Z5, Z5
@@ -23120,9 +24114,9 @@ vector10:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector10
+	JLT          vector11
 
-done8:
+done9:
 	MOVQ    16(SP), CX
 	ADDQ    CX, 48(SP)
 	ADDQ    CX, 56(SP)
@@ -23131,7 +24125,7 @@ done8:
 	ADDQ    $+64, 40(SP)
 	MOVQ    152(SP), CX
 	CMPQ    40(SP), CX
-	JLT     group6
+	JLT     group7
 	MOVQ    104(SP), CX
 	ADDQ    CX, 88(SP)
 	MOVQ    112(SP), CX
@@ -23139,12 +24133,12 @@ done8:
 	MOVBQZX 264(AX), CX
 	MOVQ    CX, 144(SP)
 	DECQ    160(SP)
-	JNZ     loop3
+	JNZ     loop4
 	JMP     done1
 
-larger2:
+larger3:
 	CMPQ  96(AX), $0x03
-	JNE   larger11
+	JNE   larger12
 	XORL  CX, CX
 	MOVQ  CX, 168(SP)
 	XORL  CX, CX
@@ -23190,7 +24184,7 @@ larger2:
 	MOVQ  128(AX), CX
 	MOVQ  CX, 288(SP)
 
-loop12:
+loop13:
 	MOVQ    216(SP), CX
 	MOVQ    CX, 184(SP)
 	MOVQ    224(SP), CX
@@ -23198,23 +24192,23 @@ loop12:
 	MOVQ    184(SP), CX
 	MOVQ    CX, 248(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed13
+	JEQ     unkeyed14
 	MOVQ    256(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   264(SP), CX
 	MOVQ    CX, 248(SP)
 	ADDQ    $-4, 256(SP)
-	JMP     done14
+	JMP     done15
 
-unkeyed13:
-done14:
+unkeyed14:
+done15:
 	MOVQ $+0, 168(SP)
 	MOVQ $+0, 176(SP)
 
-group15:
+group16:
 	CMPQ 576(AX), $0x00
-	JNE  counting16
+	JNE  counting17
 	MOVQ 488(AX), CX
 	ADDQ 184(SP), CX
 	ADDQ 24(SP), CX
@@ -23227,22 +24221,31 @@ group15:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector18:
+vector19:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z0
+	VPBROADCASTQ R12, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VPERMI2PD    128(DX), Z1, Z0
 	VADDPD       64(R11), Z0, Z0
 	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z2
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(DX), Z3
+	VPERMI2PD    128(DX), Z3, Z2
 	VADDPD       192(R11), Z2, Z2
 	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z3
+	VPBROADCASTQ R10, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(DX), Z4
+	VPERMI2PD    128(DX), Z4, Z3
 	VADDPD       320(R11), Z3, Z3
 	VMAXPD       Z3, Z1, Z1
 	MOVQ         392(AX), R10
@@ -23258,19 +24261,28 @@ vector18:
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
 	VSUBPD       Z5, Z0, Z0
-	VMOVUPD      64(CX)(R11*8), Z6
+	VPBROADCASTQ R11, Z6
+	VPADDQ       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPD      64(CX), Z7
+	VPERMI2PD    128(CX), Z7, Z6
 	VMULPD       (R10), Z6, Z6
 	VSCALEFPD    Z0, Z6, Z0
 	VMOVUPD      Z0, Z0
 	MOVLQSX      4(R8)(SI*4), R11
 	VSUBPD       Z5, Z2, Z2
-	VMOVUPD      64(CX)(R11*8), Z6
+	VPBROADCASTQ R11, Z6
+	VPADDQ       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPD      64(CX), Z7
+	VPERMI2PD    128(CX), Z7, Z6
 	VMULPD       128(R10), Z6, Z6
 	VSCALEFPD    Z2, Z6, Z2
 	VADDPD       Z2, Z0, Z0
 	MOVLQSX      8(R8)(SI*4), SI
 	VSUBPD       Z5, Z3, Z2
-	VMOVUPD      64(CX)(SI*8), Z3
+	VPBROADCASTQ SI, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(CX), Z5
+	VPERMI2PD    128(CX), Z5, Z3
 	VMULPD       256(R10), Z3, Z3
 	VSCALEFPD    Z2, Z3, Z2
 	VADDPD       Z2, Z0, Z0
@@ -23296,10 +24308,10 @@ vector18:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector18
-	JMP          done17
+	JLT          vector19
+	JMP          done18
 
-counting16:
+counting17:
 	MOVQ 488(AX), CX
 	ADDQ 184(SP), CX
 	ADDQ 24(SP), CX
@@ -23312,22 +24324,31 @@ counting16:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector19:
+vector20:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	MOVQ         SI, R10
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 	MOVLQSX      (R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z0
+	VPBROADCASTQ R12, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VPERMI2PD    128(DX), Z1, Z0
 	VADDPD       64(R11), Z0, Z0
 	VMOVUPD      Z0, Z1
 	MOVLQSX      4(R8)(R10*4), R12
-	VMOVUPD      64(DX)(R12*8), Z2
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(DX), Z3
+	VPERMI2PD    128(DX), Z3, Z2
 	VADDPD       192(R11), Z2, Z2
 	VMAXPD       Z2, Z1, Z1
 	MOVLQSX      8(R8)(R10*4), R10
-	VMOVUPD      64(DX)(R10*8), Z3
+	VPBROADCASTQ R10, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(DX), Z4
+	VPERMI2PD    128(DX), Z4, Z3
 	VADDPD       320(R11), Z3, Z3
 	VMAXPD       Z3, Z1, Z1
 	MOVQ         392(AX), R10
@@ -23347,7 +24368,10 @@ vector19:
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R12
 	VSUBPD       Z5, Z0, Z0
-	VMOVUPD      64(CX)(R12*8), Z6
+	VPBROADCASTQ R12, Z6
+	VPADDQ       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPD      64(CX), Z7
+	VPERMI2PD    128(CX), Z7, Z6
 	VMULPD       (R10), Z6, Z6
 	VSCALEFPD    Z0, Z6, Z0
 	VMOVUPD      Z0, Z6
@@ -23356,7 +24380,10 @@ vector19:
 	ADDQ         $+64, R11
 	MOVLQSX      4(R8)(SI*4), R12
 	VSUBPD       Z5, Z2, Z0
-	VMOVUPD      64(CX)(R12*8), Z2
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(CX), Z7
+	VPERMI2PD    128(CX), Z7, Z2
 	VMULPD       128(R10), Z2, Z2
 	VSCALEFPD    Z0, Z2, Z0
 	VADDPD       Z0, Z6, Z6
@@ -23365,7 +24392,10 @@ vector19:
 	ADDQ         $+64, R11
 	MOVLQSX      8(R8)(SI*4), SI
 	VSUBPD       Z5, Z3, Z0
-	VMOVUPD      64(CX)(SI*8), Z2
+	VPBROADCASTQ SI, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(CX), Z3
+	VPERMI2PD    128(CX), Z3, Z2
 	VMULPD       256(R10), Z2, Z2
 	VSCALEFPD    Z0, Z2, Z0
 	VADDPD       Z0, Z6, Z6
@@ -23394,9 +24424,9 @@ vector19:
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector19
+	JLT          vector20
 
-done17:
+done18:
 	MOVQ    16(SP), CX
 	ADDQ    CX, 176(SP)
 	ADDQ    CX, 184(SP)
@@ -23405,7 +24435,7 @@ done17:
 	ADDQ    $+64, 168(SP)
 	MOVQ    280(SP), CX
 	CMPQ    168(SP), CX
-	JLT     group15
+	JLT     group16
 	MOVQ    232(SP), CX
 	ADDQ    CX, 216(SP)
 	MOVQ    240(SP), CX
@@ -23413,12 +24443,12 @@ done17:
 	MOVBQZX 264(AX), CX
 	MOVQ    CX, 272(SP)
 	DECQ    288(SP)
-	JNZ     loop12
+	JNZ     loop13
 	JMP     done1
 
-larger11:
+larger12:
 	CMPQ  96(AX), $0x04
-	JNE   larger20
+	JNE   larger21
 	XORL  CX, CX
 	MOVQ  CX, 296(SP)
 	XORL  CX, CX
@@ -23464,7 +24494,7 @@ larger11:
 	MOVQ  128(AX), CX
 	MOVQ  CX, 416(SP)
 
-loop21:
+loop22:
 	MOVQ    344(SP), CX
 	MOVQ    CX, 312(SP)
 	MOVQ    352(SP), CX
@@ -23472,23 +24502,23 @@ loop21:
 	MOVQ    312(SP), CX
 	MOVQ    CX, 376(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed22
+	JEQ     unkeyed23
 	MOVQ    384(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   392(SP), CX
 	MOVQ    CX, 376(SP)
 	ADDQ    $-4, 384(SP)
-	JMP     done23
+	JMP     done24
 
-unkeyed22:
-done23:
+unkeyed23:
+done24:
 	MOVQ $+0, 296(SP)
 	MOVQ $+0, 304(SP)
 
-group24:
+group25:
 	CMPQ 576(AX), $0x00
-	JNE  counting25
+	JNE  counting26
 	MOVQ 488(AX), CX
 	ADDQ 312(SP), CX
 	ADDQ 24(SP), CX
@@ -23501,7 +24531,1159 @@ group24:
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector27:
+vector28:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VPBROADCASTQ R12, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VPERMI2PD    128(DX), Z1, Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R12
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(DX), Z3
+	VPERMI2PD    128(DX), Z3, Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R12
+	VPBROADCASTQ R12, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(DX), Z4
+	VPERMI2PD    128(DX), Z4, Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVLQSX      12(R8)(R10*4), R10
+	VPBROADCASTQ R10, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(DX), Z5
+	VPERMI2PD    128(DX), Z5, Z4
+	VADDPD       448(R11), Z4, Z4
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         312(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z1, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z1, Z6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z6, Z0, Z0
+	VPBROADCASTQ R11, Z7
+	VPADDQ       laneNumbers<>+0(SB), Z7, Z7
+	VMOVUPD      64(CX), Z8
+	VPERMI2PD    128(CX), Z8, Z7
+	VMULPD       (R10), Z7, Z7
+	VSCALEFPD    Z0, Z7, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z6, Z2, Z2
+	VPBROADCASTQ R11, Z7
+	VPADDQ       laneNumbers<>+0(SB), Z7, Z7
+	VMOVUPD      64(CX), Z8
+	VPERMI2PD    128(CX), Z8, Z7
+	VMULPD       128(R10), Z7, Z7
+	VSCALEFPD    Z2, Z7, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), R11
+	VSUBPD       Z6, Z3, Z2
+	VPBROADCASTQ R11, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(CX), Z7
+	VPERMI2PD    128(CX), Z7, Z3
+	VMULPD       256(R10), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z6, Z4, Z2
+	VPBROADCASTQ SI, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(CX), Z4
+	VPERMI2PD    128(CX), Z4, Z3
+	VMULPD       384(R10), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z5, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         376(SP), R11
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         312(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector28
+	JMP          done27
+
+counting26:
+	MOVQ 488(AX), CX
+	ADDQ 312(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 312(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 320(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector29:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VPBROADCASTQ R12, Z0
+	VPADDQ       laneNumbers<>+0(SB), Z0, Z0
+	VMOVUPD      64(DX), Z1
+	VPERMI2PD    128(DX), Z1, Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R12
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(DX), Z3
+	VPERMI2PD    128(DX), Z3, Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R12
+	VPBROADCASTQ R12, Z3
+	VPADDQ       laneNumbers<>+0(SB), Z3, Z3
+	VMOVUPD      64(DX), Z4
+	VPERMI2PD    128(DX), Z4, Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVLQSX      12(R8)(R10*4), R10
+	VPBROADCASTQ R10, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(DX), Z5
+	VPERMI2PD    128(DX), Z5, Z4
+	VADDPD       448(R11), Z4, Z4
+	VMAXPD       Z4, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         312(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z5
+	VADDPD       64(R11)(R12*1), Z1, Z6
+	VSCALEFPD    Z6, Z5, Z5
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         568(AX), R11
+	ADDQ         R10, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z6
+	VMAXPD       Z6, Z1, Z6
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z6, Z0, Z0
+	VPBROADCASTQ R12, Z7
+	VPADDQ       laneNumbers<>+0(SB), Z7, Z7
+	VMOVUPD      64(CX), Z8
+	VPERMI2PD    128(CX), Z8, Z7
+	VMULPD       (R10), Z7, Z7
+	VSCALEFPD    Z0, Z7, Z0
+	VMOVUPD      Z0, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z6, Z2, Z0
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(CX), Z8
+	VPERMI2PD    128(CX), Z8, Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), R12
+	VSUBPD       Z6, Z3, Z0
+	VPBROADCASTQ R12, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(CX), Z3
+	VPERMI2PD    128(CX), Z3, Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      12(R8)(SI*4), SI
+	VSUBPD       Z6, Z4, Z0
+	VPBROADCASTQ SI, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(CX), Z3
+	VPERMI2PD    128(CX), Z3, Z2
+	VMULPD       384(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z7, Z7
+	VFMADD213PD  (R11), Z5, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z7, Z5, Z0
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         376(SP), R11
+	VMULPD       (SI)(R11*1), Z7, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         312(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector29
+
+done27:
+	MOVQ    16(SP), CX
+	ADDQ    CX, 304(SP)
+	ADDQ    CX, 312(SP)
+	MOVQ    336(SP), CX
+	ADDQ    CX, 320(SP)
+	ADDQ    $+64, 296(SP)
+	MOVQ    408(SP), CX
+	CMPQ    296(SP), CX
+	JLT     group25
+	MOVQ    360(SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    368(SP), CX
+	ADDQ    CX, 352(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 400(SP)
+	DECQ    416(SP)
+	JNZ     loop22
+	JMP     done1
+
+larger21:
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
+	XORL  CX, CX
+	MOVQ  CX, 440(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 464(SP)
+	MOVQ  464(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 488(SP)
+	MOVQ  CX, 496(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 488(SP), CX
+	NEGQ  488(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 496(SP), CX
+	NEGQ  496(SP)
+	MOVQ  CX, 480(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 512(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 520(SP)
+	XORL  CX, CX
+	MOVQ  CX, 528(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 536(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 544(SP)
+
+loop30:
+	MOVQ    472(SP), CX
+	MOVQ    CX, 440(SP)
+	MOVQ    480(SP), CX
+	MOVQ    CX, 448(SP)
+	MOVQ    440(SP), CX
+	MOVQ    CX, 504(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed31
+	MOVQ    512(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   520(SP), CX
+	MOVQ    CX, 504(SP)
+	ADDQ    $-4, 512(SP)
+	JMP     done32
+
+unkeyed31:
+done32:
+	MOVQ $+0, 424(SP)
+	MOVQ $+0, 432(SP)
+
+group33:
+	CMPQ 576(AX), $0x00
+	JNE  counting34
+	MOVQ 488(AX), CX
+	ADDQ 440(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 440(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 448(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector36:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+
+term37:
+	MOVLQSX      (R8)(R10*4), R12
+	VPBROADCASTQ R12, Z1
+	VPADDQ       laneNumbers<>+0(SB), Z1, Z1
+	VMOVUPD      64(DX), Z2
+	VPERMI2PD    128(DX), Z2, Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         $+128, R11
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          term37
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         440(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z1
+	VADDPD       64(R11)(R12*1), Z0, Z2
+	VSCALEFPD    Z2, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
+	VMAXPD       Z3, Z0, Z3
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+
+term38:
+	MOVLQSX      (R8)(SI*4), R11
+	VPBROADCASTQ R11, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(DX), Z5
+	VPERMI2PD    128(DX), Z5, Z4
+	VADDPD       64(R10), Z4, Z4
+	VSUBPD       Z3, Z4, Z4
+	VPBROADCASTQ R11, Z5
+	VPADDQ       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPD      64(CX), Z6
+	VPERMI2PD    128(CX), Z6, Z5
+	VMULPD       (R10), Z5, Z5
+	VSCALEFPD    Z4, Z5, Z4
+	VADDPD       Z4, Z2, Z2
+	ADDQ         $+128, R10
+	INCQ         SI
+	CMPQ         SI, DI
+	JLT          term38
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         504(SP), R11
+	VMULPD       (SI)(R11*1), Z2, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         440(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector36
+	JMP          done35
+
+counting34:
+	MOVQ 488(AX), CX
+	ADDQ 440(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 440(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 448(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector39:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+
+term40:
+	MOVLQSX      (R8)(R10*4), R12
+	VPBROADCASTQ R12, Z1
+	VPADDQ       laneNumbers<>+0(SB), Z1, Z1
+	VMOVUPD      64(DX), Z2
+	VPERMI2PD    128(DX), Z2, Z1
+	VADDPD       64(R11), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         $+128, R11
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          term40
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         440(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z1
+	VADDPD       64(R11)(R12*1), Z0, Z2
+	VSCALEFPD    Z2, Z1, Z1
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         568(AX), R11
+	ADDQ         R10, R11
+	VXORPD       Z2, Z2, Z2
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z3
+	VMAXPD       Z3, Z0, Z3
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+
+term41:
+	MOVLQSX      (R8)(SI*4), R12
+	VPBROADCASTQ R12, Z4
+	VPADDQ       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPD      64(DX), Z5
+	VPERMI2PD    128(DX), Z5, Z4
+	VADDPD       64(R10), Z4, Z4
+	VSUBPD       Z3, Z4, Z4
+	VPBROADCASTQ R12, Z5
+	VPADDQ       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPD      64(CX), Z6
+	VPERMI2PD    128(CX), Z6, Z5
+	VMULPD       (R10), Z5, Z5
+	VSCALEFPD    Z4, Z5, Z4
+	VADDPD       Z4, Z2, Z2
+	VFMADD213PD  (R11), Z1, Z4
+	VMOVUPD      Z4, (R11)
+	ADDQ         $+64, R11
+	ADDQ         $+128, R10
+	INCQ         SI
+	CMPQ         SI, DI
+	JLT          term41
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z1, Z1
+	VMOVUPD      Z1, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         504(SP), R11
+	VMULPD       (SI)(R11*1), Z2, Z1
+	VGETMANTPD   $0x00, Z1, Z2
+	VADDPD       (R10)(R11*1), Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         440(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector39
+
+done35:
+	MOVQ    16(SP), CX
+	ADDQ    CX, 432(SP)
+	ADDQ    CX, 440(SP)
+	MOVQ    464(SP), CX
+	ADDQ    CX, 448(SP)
+	ADDQ    $+64, 424(SP)
+	MOVQ    536(SP), CX
+	CMPQ    424(SP), CX
+	JLT     group33
+	MOVQ    488(SP), CX
+	ADDQ    CX, 472(SP)
+	MOVQ    496(SP), CX
+	ADDQ    CX, 480(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 528(SP)
+	DECQ    544(SP)
+	JNZ     loop30
+	JMP     done1
+
+longer2:
+	CMPQ  96(AX), $0x02
+	JNE   larger42
+	XORL  CX, CX
+	MOVQ  CX, 552(SP)
+	XORL  CX, CX
+	MOVQ  CX, 560(SP)
+	XORL  CX, CX
+	MOVQ  CX, 568(SP)
+	XORL  CX, CX
+	MOVQ  CX, 576(SP)
+	XORL  CX, CX
+	MOVQ  CX, 584(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 592(SP)
+	MOVQ  592(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 616(SP)
+	MOVQ  CX, 624(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 616(SP), CX
+	NEGQ  616(SP)
+	MOVQ  CX, 600(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 624(SP), CX
+	NEGQ  624(SP)
+	MOVQ  CX, 608(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 640(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 648(SP)
+	XORL  CX, CX
+	MOVQ  CX, 656(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 664(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 672(SP)
+
+loop43:
+	MOVQ    600(SP), CX
+	MOVQ    CX, 568(SP)
+	MOVQ    608(SP), CX
+	MOVQ    CX, 576(SP)
+	MOVQ    568(SP), CX
+	MOVQ    CX, 632(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed44
+	MOVQ    640(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   648(SP), CX
+	MOVQ    CX, 632(SP)
+	ADDQ    $-4, 640(SP)
+	JMP     done45
+
+unkeyed44:
+done45:
+	MOVQ $+0, 552(SP)
+	MOVQ $+0, 560(SP)
+
+group46:
+	CMPQ 576(AX), $0x00
+	JNE  counting47
+	MOVQ 488(AX), CX
+	ADDQ 568(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 568(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 576(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector49:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         568(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z3
+	VADDPD       64(R11)(R12*1), Z1, Z4
+	VSCALEFPD    Z4, Z3, Z3
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z5
+	VMULPD       (R10), Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R8)(SI*4), SI
+	VSUBPD       Z4, Z2, Z2
+	VMOVUPD      64(CX)(SI*8), Z4
+	VMULPD       128(R10), Z4, Z4
+	VSCALEFPD    Z2, Z4, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z3, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         632(SP), R11
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         568(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector49
+	JMP          done48
+
+counting47:
+	MOVQ 488(AX), CX
+	ADDQ 568(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 568(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 576(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector50:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         568(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z3
+	VADDPD       64(R11)(R12*1), Z1, Z4
+	VSCALEFPD    Z4, Z3, Z3
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         568(AX), R11
+	ADDQ         R10, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z4
+	VMAXPD       Z4, Z1, Z4
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z4, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z5
+	VMULPD       (R10), Z5, Z5
+	VSCALEFPD    Z0, Z5, Z0
+	VMOVUPD      Z0, Z5
+	VFMADD213PD  (R11), Z3, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), SI
+	VSUBPD       Z4, Z2, Z0
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z5, Z5
+	VFMADD213PD  (R11), Z3, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z5, Z3, Z0
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         632(SP), R11
+	VMULPD       (SI)(R11*1), Z5, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         568(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector50
+
+done48:
+	MOVQ    16(SP), CX
+	ADDQ    CX, 560(SP)
+	ADDQ    CX, 568(SP)
+	MOVQ    592(SP), CX
+	ADDQ    CX, 576(SP)
+	ADDQ    $+64, 552(SP)
+	MOVQ    664(SP), CX
+	CMPQ    552(SP), CX
+	JLT     group46
+	MOVQ    616(SP), CX
+	ADDQ    CX, 600(SP)
+	MOVQ    624(SP), CX
+	ADDQ    CX, 608(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 656(SP)
+	DECQ    672(SP)
+	JNZ     loop43
+	JMP     done1
+
+larger42:
+	CMPQ  96(AX), $0x03
+	JNE   larger51
+	XORL  CX, CX
+	MOVQ  CX, 680(SP)
+	XORL  CX, CX
+	MOVQ  CX, 688(SP)
+	XORL  CX, CX
+	MOVQ  CX, 696(SP)
+	XORL  CX, CX
+	MOVQ  CX, 704(SP)
+	XORL  CX, CX
+	MOVQ  CX, 712(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 720(SP)
+	MOVQ  720(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 744(SP)
+	MOVQ  CX, 752(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 744(SP), CX
+	NEGQ  744(SP)
+	MOVQ  CX, 728(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 752(SP), CX
+	NEGQ  752(SP)
+	MOVQ  CX, 736(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 768(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 776(SP)
+	XORL  CX, CX
+	MOVQ  CX, 784(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 792(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 800(SP)
+
+loop52:
+	MOVQ    728(SP), CX
+	MOVQ    CX, 696(SP)
+	MOVQ    736(SP), CX
+	MOVQ    CX, 704(SP)
+	MOVQ    696(SP), CX
+	MOVQ    CX, 760(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed53
+	MOVQ    768(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   776(SP), CX
+	MOVQ    CX, 760(SP)
+	ADDQ    $-4, 768(SP)
+	JMP     done54
+
+unkeyed53:
+done54:
+	MOVQ $+0, 680(SP)
+	MOVQ $+0, 688(SP)
+
+group55:
+	CMPQ 576(AX), $0x00
+	JNE  counting56
+	MOVQ 488(AX), CX
+	ADDQ 696(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 696(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 704(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector58:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         696(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z1, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(CX)(R11*8), Z6
+	VMULPD       (R10), Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VSUBPD       Z5, Z2, Z2
+	VMOVUPD      64(CX)(R11*8), Z6
+	VMULPD       128(R10), Z6, Z6
+	VSCALEFPD    Z2, Z6, Z2
+	VADDPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z5, Z3, Z2
+	VMOVUPD      64(CX)(SI*8), Z3
+	VMULPD       256(R10), Z3, Z3
+	VSCALEFPD    Z2, Z3, Z2
+	VADDPD       Z2, Z0, Z0
+	VMULPD       Z0, Z4, Z2
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VMINPD       Z3, Z2, Z2
+	VMOVUPD      Z2, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         760(SP), R11
+	VMULPD       (SI)(R11*1), Z0, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         696(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector58
+	JMP          done57
+
+counting56:
+	MOVQ 488(AX), CX
+	ADDQ 696(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 696(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 704(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector59:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	MOVQ         SI, R10
+	IMUL3Q       $0x00000080, R10, R11
+	ADDQ         24(AX), R11
+	MOVLQSX      (R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z0
+	VADDPD       64(R11), Z0, Z0
+	VMOVUPD      Z0, Z1
+	MOVLQSX      4(R8)(R10*4), R12
+	VMOVUPD      64(DX)(R12*8), Z2
+	VADDPD       192(R11), Z2, Z2
+	VMAXPD       Z2, Z1, Z1
+	MOVLQSX      8(R8)(R10*4), R10
+	VMOVUPD      64(DX)(R10*8), Z3
+	VADDPD       320(R11), Z3, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         392(AX), R10
+	MOVQ         416(AX), R11
+	MOVQ         R9, R12
+	ADDQ         696(SP), R12
+	VMOVUPD      64(R10)(R12*1), Z4
+	VADDPD       64(R11)(R12*1), Z1, Z5
+	VSCALEFPD    Z5, Z4, Z4
+	MOVQ         SI, R10
+	SHLQ         $0x06, R10
+	MOVQ         568(AX), R11
+	ADDQ         R10, R11
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z5
+	VMAXPD       Z5, Z1, Z5
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R12
+	VSUBPD       Z5, Z0, Z0
+	VMOVUPD      64(CX)(R12*8), Z6
+	VMULPD       (R10), Z6, Z6
+	VSCALEFPD    Z0, Z6, Z0
+	VMOVUPD      Z0, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      4(R8)(SI*4), R12
+	VSUBPD       Z5, Z2, Z0
+	VMOVUPD      64(CX)(R12*8), Z2
+	VMULPD       128(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	MOVLQSX      8(R8)(SI*4), SI
+	VSUBPD       Z5, Z3, Z0
+	VMOVUPD      64(CX)(SI*8), Z2
+	VMULPD       256(R10), Z2, Z2
+	VSCALEFPD    Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z6
+	VFMADD213PD  (R11), Z4, Z0
+	VMOVUPD      Z0, (R11)
+	ADDQ         $+64, R11
+	VMULPD       Z6, Z4, Z0
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         440(AX), SI
+	MOVQ         464(AX), R10
+	MOVQ         R9, R11
+	ADDQ         760(SP), R11
+	VMULPD       (SI)(R11*1), Z6, Z0
+	VGETMANTPD   $0x00, Z0, Z2
+	VADDPD       (R10)(R11*1), Z1, Z1
+	VGETEXPPD    Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	MOVQ         488(AX), SI
+	MOVQ         512(AX), R10
+	MOVQ         R9, R11
+	ADDQ         696(SP), R11
+	VMOVUPD      Z2, 64(SI)(R11*1)
+	VMOVUPD      Z0, 64(R10)(R11*1)
+	ADDQ         32(SP), BX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector59
+
+done57:
+	MOVQ    16(SP), CX
+	ADDQ    CX, 688(SP)
+	ADDQ    CX, 696(SP)
+	MOVQ    720(SP), CX
+	ADDQ    CX, 704(SP)
+	ADDQ    $+64, 680(SP)
+	MOVQ    792(SP), CX
+	CMPQ    680(SP), CX
+	JLT     group55
+	MOVQ    744(SP), CX
+	ADDQ    CX, 728(SP)
+	MOVQ    752(SP), CX
+	ADDQ    CX, 736(SP)
+	MOVBQZX 264(AX), CX
+	MOVQ    CX, 784(SP)
+	DECQ    800(SP)
+	JNZ     loop52
+	JMP     done1
+
+larger51:
+	CMPQ  96(AX), $0x04
+	JNE   larger60
+	XORL  CX, CX
+	MOVQ  CX, 808(SP)
+	XORL  CX, CX
+	MOVQ  CX, 816(SP)
+	XORL  CX, CX
+	MOVQ  CX, 824(SP)
+	XORL  CX, CX
+	MOVQ  CX, 832(SP)
+	XORL  CX, CX
+	MOVQ  CX, 840(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 848(SP)
+	MOVQ  848(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 872(SP)
+	MOVQ  CX, 880(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 872(SP), CX
+	NEGQ  872(SP)
+	MOVQ  CX, 856(SP)
+	XORL  CX, CX
+	MOVQ  128(AX), CX
+	LEAQ  -1(CX), CX
+	IMULQ 880(SP), CX
+	NEGQ  880(SP)
+	MOVQ  CX, 864(SP)
+	MOVQ  232(AX), CX
+	MOVQ  128(AX), DX
+	LEAQ  -4(CX)(DX*4), CX
+	MOVQ  CX, 896(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 904(SP)
+	XORL  CX, CX
+	MOVQ  CX, 912(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 920(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 928(SP)
+
+loop61:
+	MOVQ    856(SP), CX
+	MOVQ    CX, 824(SP)
+	MOVQ    864(SP), CX
+	MOVQ    CX, 832(SP)
+	MOVQ    824(SP), CX
+	MOVQ    CX, 888(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed62
+	MOVQ    896(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   904(SP), CX
+	MOVQ    CX, 888(SP)
+	ADDQ    $-4, 896(SP)
+	JMP     done63
+
+unkeyed62:
+done63:
+	MOVQ $+0, 808(SP)
+	MOVQ $+0, 816(SP)
+
+group64:
+	CMPQ 576(AX), $0x00
+	JNE  counting65
+	MOVQ 488(AX), CX
+	ADDQ 824(SP), CX
+	ADDQ 24(SP), CX
+	MOVQ 512(AX), DX
+	ADDQ 824(SP), DX
+	ADDQ 24(SP), DX
+	MOVQ 192(AX), BX
+	ADDQ 832(SP), BX
+	XORL DI, DI
+	MOVQ 48(AX), R8
+	XORL R9, R9
+
+vector67:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	MOVQ         SI, R10
@@ -23526,7 +25708,7 @@ vector27:
 	MOVQ         392(AX), R10
 	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         312(SP), R12
+	ADDQ         824(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
 	VADDPD       64(R11)(R12*1), Z1, Z6
 	VSCALEFPD    Z6, Z5, Z5
@@ -23565,7 +25747,7 @@ vector27:
 	MOVQ         440(AX), SI
 	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         376(SP), R11
+	ADDQ         888(SP), R11
 	VMULPD       (SI)(R11*1), Z0, Z0
 	VGETMANTPD   $0x00, Z0, Z2
 	VADDPD       (R10)(R11*1), Z1, Z1
@@ -23574,29 +25756,29 @@ vector27:
 	MOVQ         488(AX), SI
 	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         312(SP), R11
+	ADDQ         824(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector27
-	JMP          done26
+	JLT          vector67
+	JMP          done66
 
-counting25:
+counting65:
 	MOVQ 488(AX), CX
-	ADDQ 312(SP), CX
+	ADDQ 824(SP), CX
 	ADDQ 24(SP), CX
 	MOVQ 512(AX), DX
-	ADDQ 312(SP), DX
+	ADDQ 824(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 320(SP), BX
+	ADDQ 832(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector28:
+vector68:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	MOVQ         SI, R10
@@ -23621,7 +25803,7 @@ vector28:
 	MOVQ         392(AX), R10
 	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         312(SP), R12
+	ADDQ         824(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z5
 	VADDPD       64(R11)(R12*1), Z1, Z6
 	VSCALEFPD    Z6, Z5, Z5
@@ -23676,7 +25858,7 @@ vector28:
 	MOVQ         440(AX), SI
 	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         376(SP), R11
+	ADDQ         888(SP), R11
 	VMULPD       (SI)(R11*1), Z7, Z0
 	VGETMANTPD   $0x00, Z0, Z2
 	VADDPD       (R10)(R11*1), Z1, Z1
@@ -23685,118 +25867,118 @@ vector28:
 	MOVQ         488(AX), SI
 	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         312(SP), R11
+	ADDQ         824(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector28
+	JLT          vector68
 
-done26:
+done66:
 	MOVQ    16(SP), CX
-	ADDQ    CX, 304(SP)
-	ADDQ    CX, 312(SP)
-	MOVQ    336(SP), CX
-	ADDQ    CX, 320(SP)
-	ADDQ    $+64, 296(SP)
-	MOVQ    408(SP), CX
-	CMPQ    296(SP), CX
-	JLT     group24
-	MOVQ    360(SP), CX
-	ADDQ    CX, 344(SP)
-	MOVQ    368(SP), CX
-	ADDQ    CX, 352(SP)
+	ADDQ    CX, 816(SP)
+	ADDQ    CX, 824(SP)
+	MOVQ    848(SP), CX
+	ADDQ    CX, 832(SP)
+	ADDQ    $+64, 808(SP)
+	MOVQ    920(SP), CX
+	CMPQ    808(SP), CX
+	JLT     group64
+	MOVQ    872(SP), CX
+	ADDQ    CX, 856(SP)
+	MOVQ    880(SP), CX
+	ADDQ    CX, 864(SP)
 	MOVBQZX 264(AX), CX
-	MOVQ    CX, 400(SP)
-	DECQ    416(SP)
-	JNZ     loop21
+	MOVQ    CX, 912(SP)
+	DECQ    928(SP)
+	JNZ     loop61
 	JMP     done1
 
-larger20:
+larger60:
 	XORL  CX, CX
-	MOVQ  CX, 424(SP)
+	MOVQ  CX, 936(SP)
 	XORL  CX, CX
-	MOVQ  CX, 432(SP)
+	MOVQ  CX, 944(SP)
 	XORL  CX, CX
-	MOVQ  CX, 440(SP)
+	MOVQ  CX, 952(SP)
 	XORL  CX, CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 960(SP)
 	XORL  CX, CX
-	MOVQ  CX, 456(SP)
+	MOVQ  CX, 968(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 464(SP)
-	MOVQ  464(SP), CX
+	MOVQ  CX, 976(SP)
+	MOVQ  976(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 488(SP)
-	MOVQ  CX, 496(SP)
+	MOVQ  DX, 1000(SP)
+	MOVQ  CX, 1008(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 488(SP), CX
-	NEGQ  488(SP)
-	MOVQ  CX, 472(SP)
+	IMULQ 1000(SP), CX
+	NEGQ  1000(SP)
+	MOVQ  CX, 984(SP)
 	XORL  CX, CX
 	MOVQ  128(AX), CX
 	LEAQ  -1(CX), CX
-	IMULQ 496(SP), CX
-	NEGQ  496(SP)
-	MOVQ  CX, 480(SP)
+	IMULQ 1008(SP), CX
+	NEGQ  1008(SP)
+	MOVQ  CX, 992(SP)
 	MOVQ  232(AX), CX
 	MOVQ  128(AX), DX
 	LEAQ  -4(CX)(DX*4), CX
-	MOVQ  CX, 512(SP)
+	MOVQ  CX, 1024(SP)
 	MOVQ  256(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 520(SP)
+	MOVQ  CX, 1032(SP)
 	XORL  CX, CX
-	MOVQ  CX, 528(SP)
+	MOVQ  CX, 1040(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 536(SP)
+	MOVQ  CX, 1048(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 544(SP)
+	MOVQ  CX, 1056(SP)
 
-loop29:
-	MOVQ    472(SP), CX
-	MOVQ    CX, 440(SP)
-	MOVQ    480(SP), CX
-	MOVQ    CX, 448(SP)
-	MOVQ    440(SP), CX
-	MOVQ    CX, 504(SP)
+loop69:
+	MOVQ    984(SP), CX
+	MOVQ    CX, 952(SP)
+	MOVQ    992(SP), CX
+	MOVQ    CX, 960(SP)
+	MOVQ    952(SP), CX
+	MOVQ    CX, 1016(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed30
-	MOVQ    512(SP), CX
+	JEQ     unkeyed70
+	MOVQ    1024(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
-	IMULQ   520(SP), CX
-	MOVQ    CX, 504(SP)
-	ADDQ    $-4, 512(SP)
-	JMP     done31
+	IMULQ   1032(SP), CX
+	MOVQ    CX, 1016(SP)
+	ADDQ    $-4, 1024(SP)
+	JMP     done71
 
-unkeyed30:
-done31:
-	MOVQ $+0, 424(SP)
-	MOVQ $+0, 432(SP)
+unkeyed70:
+done71:
+	MOVQ $+0, 936(SP)
+	MOVQ $+0, 944(SP)
 
-group32:
+group72:
 	CMPQ 576(AX), $0x00
-	JNE  counting33
+	JNE  counting73
 	MOVQ 488(AX), CX
-	ADDQ 440(SP), CX
+	ADDQ 952(SP), CX
 	ADDQ 24(SP), CX
 	MOVQ 512(AX), DX
-	ADDQ 440(SP), DX
+	ADDQ 952(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 448(SP), BX
+	ADDQ 960(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector35:
+vector75:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -23807,7 +25989,7 @@ vector35:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term36:
+term76:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
 	VADDPD       64(R11), Z1, Z1
@@ -23815,11 +25997,11 @@ term36:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term36
+	JLT          term76
 	MOVQ         392(AX), R10
 	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         440(SP), R12
+	ADDQ         952(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -23829,7 +26011,7 @@ term36:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term37:
+term77:
 	MOVLQSX      (R8)(SI*4), R11
 	VMOVUPD      64(DX)(R11*8), Z4
 	VADDPD       64(R10), Z4, Z4
@@ -23841,7 +26023,7 @@ term37:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term37
+	JLT          term77
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
@@ -23849,7 +26031,7 @@ term37:
 	MOVQ         440(AX), SI
 	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         504(SP), R11
+	ADDQ         1016(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
@@ -23858,29 +26040,29 @@ term37:
 	MOVQ         488(AX), SI
 	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         440(SP), R11
+	ADDQ         952(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector35
-	JMP          done34
+	JLT          vector75
+	JMP          done74
 
-counting33:
+counting73:
 	MOVQ 488(AX), CX
-	ADDQ 440(SP), CX
+	ADDQ 952(SP), CX
 	ADDQ 24(SP), CX
 	MOVQ 512(AX), DX
-	ADDQ 440(SP), DX
+	ADDQ 952(SP), DX
 	ADDQ 24(SP), DX
 	MOVQ 192(AX), BX
-	ADDQ 448(SP), BX
+	ADDQ 960(SP), BX
 	XORL DI, DI
 	MOVQ 48(AX), R8
 	XORL R9, R9
 
-vector38:
+vector78:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -23891,7 +26073,7 @@ vector38:
 	IMUL3Q       $0x00000080, R10, R11
 	ADDQ         24(AX), R11
 
-term39:
+term79:
 	MOVLQSX      (R8)(R10*4), R12
 	VMOVUPD      64(DX)(R12*8), Z1
 	VADDPD       64(R11), Z1, Z1
@@ -23899,11 +26081,11 @@ term39:
 	ADDQ         $+128, R11
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          term39
+	JLT          term79
 	MOVQ         392(AX), R10
 	MOVQ         416(AX), R11
 	MOVQ         R9, R12
-	ADDQ         440(SP), R12
+	ADDQ         952(SP), R12
 	VMOVUPD      64(R10)(R12*1), Z1
 	VADDPD       64(R11)(R12*1), Z0, Z2
 	VSCALEFPD    Z2, Z1, Z1
@@ -23917,7 +26099,7 @@ term39:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term40:
+term80:
 	MOVLQSX      (R8)(SI*4), R12
 	VMOVUPD      64(DX)(R12*8), Z4
 	VADDPD       64(R10), Z4, Z4
@@ -23932,7 +26114,7 @@ term40:
 	ADDQ         $+128, R10
 	INCQ         SI
 	CMPQ         SI, DI
-	JLT          term40
+	JLT          term80
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
 	VMINPD       Z3, Z1, Z1
@@ -23940,7 +26122,7 @@ term40:
 	MOVQ         440(AX), SI
 	MOVQ         464(AX), R10
 	MOVQ         R9, R11
-	ADDQ         504(SP), R11
+	ADDQ         1016(SP), R11
 	VMULPD       (SI)(R11*1), Z2, Z1
 	VGETMANTPD   $0x00, Z1, Z2
 	VADDPD       (R10)(R11*1), Z0, Z0
@@ -23949,32 +26131,32 @@ term40:
 	MOVQ         488(AX), SI
 	MOVQ         512(AX), R10
 	MOVQ         R9, R11
-	ADDQ         440(SP), R11
+	ADDQ         952(SP), R11
 	VMOVUPD      Z2, 64(SI)(R11*1)
 	VMOVUPD      Z0, 64(R10)(R11*1)
 	ADDQ         32(SP), BX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector38
+	JLT          vector78
 
-done34:
+done74:
 	MOVQ    16(SP), CX
-	ADDQ    CX, 432(SP)
-	ADDQ    CX, 440(SP)
-	MOVQ    464(SP), CX
-	ADDQ    CX, 448(SP)
-	ADDQ    $+64, 424(SP)
-	MOVQ    536(SP), CX
-	CMPQ    424(SP), CX
-	JLT     group32
-	MOVQ    488(SP), CX
-	ADDQ    CX, 472(SP)
-	MOVQ    496(SP), CX
-	ADDQ    CX, 480(SP)
+	ADDQ    CX, 944(SP)
+	ADDQ    CX, 952(SP)
+	MOVQ    976(SP), CX
+	ADDQ    CX, 960(SP)
+	ADDQ    $+64, 936(SP)
+	MOVQ    1048(SP), CX
+	CMPQ    936(SP), CX
+	JLT     group72
+	MOVQ    1000(SP), CX
+	ADDQ    CX, 984(SP)
+	MOVQ    1008(SP), CX
+	ADDQ    CX, 992(SP)
 	MOVBQZX 264(AX), CX
-	MOVQ    CX, 528(SP)
-	DECQ    544(SP)
-	JNZ     loop29
+	MOVQ    CX, 1040(SP)
+	DECQ    1056(SP)
+	JNZ     loop69
 
 done1:
 	LDMXCSR (SP)
@@ -23983,7 +26165,7 @@ done1:
 
 // func viterbiSparseRowAVX512(s *Sweep)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $520-8
+TEXT ·viterbiSparseRowAVX512(SB), $1000-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -23999,8 +26181,10 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $520-8
 	MOVQ    224(AX), CX
 	SHLQ    $0x03, CX
 	MOVQ    CX, 32(SP)
+	CMPQ    16(AX), $0x02
+	JGT     longer2
 	CMPQ    96(AX), $0x02
-	JNE     larger2
+	JNE     larger3
 	XORL    CX, CX
 	MOVQ    CX, 40(SP)
 	XORL    CX, CX
@@ -24036,30 +26220,30 @@ TEXT ·viterbiSparseRowAVX512(SB), NOSPLIT, $520-8
 	MOVQ    128(AX), CX
 	MOVQ    CX, 152(SP)
 
-loop3:
+loop4:
 	MOVQ    88(SP), CX
 	MOVQ    CX, 56(SP)
 	MOVQ    96(SP), CX
 	MOVQ    CX, 64(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed4
+	JEQ     unkeyed5
 	MOVQ    120(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   128(SP), CX
 	MOVQ    CX, 64(SP)
 	ADDQ    $+4, 120(SP)
-	JMP     done5
+	JMP     done6
 
-unkeyed4:
-done5:
+unkeyed5:
+done6:
 	MOVQ $+0, 40(SP)
 	MOVQ $+0, 48(SP)
 
-group6:
+group7:
 	VXORPD       Z0, Z0, Z0
 	CMPQ         136(SP), $0x00
-	JNE          tame7
+	JNE          tame8
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), CX
 	ADDQ         48(SP), CX
@@ -24067,14 +26251,14 @@ group6:
 	ADDQ         64(SP), DX
 	XORL         BX, BX
 
-vector8:
+vector9:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector8
+	JLT          vector9
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -24089,7 +26273,7 @@ vector8:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame7:
+tame8:
 	MOVQ 296(AX), CX
 	ADDQ 48(SP), CX
 	MOVQ 168(AX), DX
@@ -24098,7 +26282,7 @@ tame7:
 	ADDQ 56(SP), BX
 	XORL SI, SI
 
-vector9:
+vector10:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -24106,14 +26290,14 @@ vector9:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector9
+	JLT     vector10
 	MOVQ    544(AX), DX
 	ADDQ    72(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector10:
+vector11:
 	MOVQ         DI, SI
 	ADDQ         $+2, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -24121,13 +26305,19 @@ vector10:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(BX)(R11*8), Z2
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
 	VADDPD       (R10), Z2, Z2
 	VCMPPD       $0x1e, Z0, Z2, K1
 	VBLENDMPD    64(R10), Z1, K1, Z1
 	VMAXPD       Z2, Z0, Z0
 	MOVLQSX      4(R8)(SI*4), SI
-	VMOVUPD      64(BX)(SI*8), Z2
+	VPBROADCASTQ SI, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
 	VADDPD       128(R10), Z2, Z2
 	VCMPPD       $0x1e, Z0, Z2, K1
 	VBLENDMPD    192(R10), Z1, K1, Z1
@@ -24138,7 +26328,7 @@ vector10:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector10
+	JLT          vector11
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 72(SP)
@@ -24150,7 +26340,7 @@ vector10:
 	ADDQ         $+64, 40(SP)
 	MOVQ         144(SP), CX
 	CMPQ         40(SP), CX
-	JLT          group6
+	JLT          group7
 	MOVQ         104(SP), CX
 	ADDQ         CX, 88(SP)
 	MOVQ         112(SP), CX
@@ -24158,12 +26348,12 @@ vector10:
 	MOVBQZX      264(AX), CX
 	MOVQ         CX, 136(SP)
 	DECQ         152(SP)
-	JNZ          loop3
+	JNZ          loop4
 	JMP          done1
 
-larger2:
+larger3:
 	CMPQ  96(AX), $0x03
-	JNE   larger11
+	JNE   larger12
 	XORL  CX, CX
 	MOVQ  CX, 160(SP)
 	XORL  CX, CX
@@ -24199,30 +26389,30 @@ larger2:
 	MOVQ  128(AX), CX
 	MOVQ  CX, 272(SP)
 
-loop12:
+loop13:
 	MOVQ    208(SP), CX
 	MOVQ    CX, 176(SP)
 	MOVQ    216(SP), CX
 	MOVQ    CX, 184(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed13
+	JEQ     unkeyed14
 	MOVQ    240(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   248(SP), CX
 	MOVQ    CX, 184(SP)
 	ADDQ    $+4, 240(SP)
-	JMP     done14
+	JMP     done15
 
-unkeyed13:
-done14:
+unkeyed14:
+done15:
 	MOVQ $+0, 160(SP)
 	MOVQ $+0, 168(SP)
 
-group15:
+group16:
 	VXORPD       Z0, Z0, Z0
 	CMPQ         256(SP), $0x00
-	JNE          tame16
+	JNE          tame17
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), CX
 	ADDQ         168(SP), CX
@@ -24230,14 +26420,14 @@ group15:
 	ADDQ         184(SP), DX
 	XORL         BX, BX
 
-vector17:
+vector18:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector17
+	JLT          vector18
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -24252,7 +26442,7 @@ vector17:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame16:
+tame17:
 	MOVQ 296(AX), CX
 	ADDQ 168(SP), CX
 	MOVQ 168(AX), DX
@@ -24261,7 +26451,7 @@ tame16:
 	ADDQ 176(SP), BX
 	XORL SI, SI
 
-vector18:
+vector19:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -24269,14 +26459,14 @@ vector18:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector18
+	JLT     vector19
 	MOVQ    544(AX), DX
 	ADDQ    192(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector19:
+vector20:
 	MOVQ         DI, SI
 	ADDQ         $+3, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -24284,19 +26474,28 @@ vector19:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 	MOVLQSX      (R8)(SI*4), R11
-	VMOVUPD      64(BX)(R11*8), Z2
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
 	VADDPD       (R10), Z2, Z2
 	VCMPPD       $0x1e, Z0, Z2, K1
 	VBLENDMPD    64(R10), Z1, K1, Z1
 	VMAXPD       Z2, Z0, Z0
 	MOVLQSX      4(R8)(SI*4), R11
-	VMOVUPD      64(BX)(R11*8), Z2
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
 	VADDPD       128(R10), Z2, Z2
 	VCMPPD       $0x1e, Z0, Z2, K1
 	VBLENDMPD    192(R10), Z1, K1, Z1
 	VMAXPD       Z2, Z0, Z0
 	MOVLQSX      8(R8)(SI*4), SI
-	VMOVUPD      64(BX)(SI*8), Z2
+	VPBROADCASTQ SI, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
 	VADDPD       256(R10), Z2, Z2
 	VCMPPD       $0x1e, Z0, Z2, K1
 	VBLENDMPD    320(R10), Z1, K1, Z1
@@ -24307,7 +26506,7 @@ vector19:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector19
+	JLT          vector20
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
 	ADDQ         CX, 192(SP)
@@ -24319,7 +26518,7 @@ vector19:
 	ADDQ         $+64, 160(SP)
 	MOVQ         264(SP), CX
 	CMPQ         160(SP), CX
-	JLT          group15
+	JLT          group16
 	MOVQ         224(SP), CX
 	ADDQ         CX, 208(SP)
 	MOVQ         232(SP), CX
@@ -24327,12 +26526,12 @@ vector19:
 	MOVBQZX      264(AX), CX
 	MOVQ         CX, 256(SP)
 	DECQ         272(SP)
-	JNZ          loop12
+	JNZ          loop13
 	JMP          done1
 
-larger11:
+larger12:
 	CMPQ  96(AX), $0x04
-	JNE   larger20
+	JNE   larger21
 	XORL  CX, CX
 	MOVQ  CX, 280(SP)
 	XORL  CX, CX
@@ -24368,30 +26567,30 @@ larger11:
 	MOVQ  128(AX), CX
 	MOVQ  CX, 392(SP)
 
-loop21:
+loop22:
 	MOVQ    328(SP), CX
 	MOVQ    CX, 296(SP)
 	MOVQ    336(SP), CX
 	MOVQ    CX, 304(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed22
+	JEQ     unkeyed23
 	MOVQ    360(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
 	IMULQ   368(SP), CX
 	MOVQ    CX, 304(SP)
 	ADDQ    $+4, 360(SP)
-	JMP     done23
+	JMP     done24
 
-unkeyed22:
-done23:
+unkeyed23:
+done24:
 	MOVQ $+0, 280(SP)
 	MOVQ $+0, 288(SP)
 
-group24:
+group25:
 	VXORPD       Z0, Z0, Z0
 	CMPQ         376(SP), $0x00
-	JNE          tame25
+	JNE          tame26
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), CX
 	ADDQ         288(SP), CX
@@ -24399,14 +26598,14 @@ group24:
 	ADDQ         304(SP), DX
 	XORL         BX, BX
 
-vector26:
+vector27:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector26
+	JLT          vector27
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -24421,7 +26620,7 @@ vector26:
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame25:
+tame26:
 	MOVQ 296(AX), CX
 	ADDQ 288(SP), CX
 	MOVQ 168(AX), DX
@@ -24430,7 +26629,7 @@ tame25:
 	ADDQ 296(SP), BX
 	XORL SI, SI
 
-vector27:
+vector28:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -24438,14 +26637,700 @@ vector27:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector27
+	JLT     vector28
 	MOVQ    544(AX), DX
 	ADDQ    312(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector28:
+vector29:
+	MOVQ         DI, SI
+	ADDQ         $+4, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
+	VADDPD       128(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    192(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), R11
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
+	VADDPD       256(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    320(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      12(R8)(SI*4), SI
+	VPBROADCASTQ SI, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
+	VADDPD       384(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    448(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector29
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 312(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 288(SP)
+	ADDQ         CX, 296(SP)
+	MOVQ         320(SP), CX
+	ADDQ         CX, 304(SP)
+	ADDQ         $+64, 280(SP)
+	MOVQ         384(SP), CX
+	CMPQ         280(SP), CX
+	JLT          group25
+	MOVQ         344(SP), CX
+	ADDQ         CX, 328(SP)
+	MOVQ         352(SP), CX
+	ADDQ         CX, 336(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 376(SP)
+	DECQ         392(SP)
+	JNZ          loop22
+	JMP          done1
+
+larger21:
+	XORL  CX, CX
+	MOVQ  CX, 400(SP)
+	XORL  CX, CX
+	MOVQ  CX, 408(SP)
+	XORL  CX, CX
+	MOVQ  CX, 416(SP)
+	XORL  CX, CX
+	MOVQ  CX, 424(SP)
+	XORL  CX, CX
+	MOVQ  CX, 432(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 440(SP)
+	MOVQ  440(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 464(SP)
+	MOVQ  CX, 472(SP)
+	XORL  CX, CX
+	MOVQ  CX, 448(SP)
+	XORL  CX, CX
+	MOVQ  CX, 456(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 480(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 488(SP)
+	XORL  CX, CX
+	MOVQ  CX, 496(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 504(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 512(SP)
+
+loop30:
+	MOVQ    448(SP), CX
+	MOVQ    CX, 416(SP)
+	MOVQ    456(SP), CX
+	MOVQ    CX, 424(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed31
+	MOVQ    480(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   488(SP), CX
+	MOVQ    CX, 424(SP)
+	ADDQ    $+4, 480(SP)
+	JMP     done32
+
+unkeyed31:
+done32:
+	MOVQ $+0, 400(SP)
+	MOVQ $+0, 408(SP)
+
+group33:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         496(SP), $0x00
+	JNE          tame34
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), CX
+	ADDQ         408(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         424(SP), DX
+	XORL         BX, BX
+
+vector35:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector35
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), CX
+	ADDQ         400(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame34:
+	MOVQ 296(AX), CX
+	ADDQ 408(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 424(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 416(SP), BX
+	XORL SI, SI
+
+vector36:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector36
+	MOVQ    544(AX), DX
+	ADDQ    432(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector37:
+	MOVQ         DI, SI
+	MOVQ         R9, DI
+	SHRQ         $0x04, DI
+	ADDQ         72(AX), DI
+	MOVLQSX      (DI), DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+
+term38:
+	MOVLQSX      (R8)(SI*4), R11
+	VPBROADCASTQ R11, Z2
+	VPADDQ       laneNumbers<>+0(SB), Z2, Z2
+	VMOVUPD      64(BX), Z3
+	VPERMI2PD    128(BX), Z3, Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	ADDQ         $+128, R10
+	INCQ         SI
+	CMPQ         SI, DI
+	JLT          term38
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector37
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 432(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 408(SP)
+	ADDQ         CX, 416(SP)
+	MOVQ         440(SP), CX
+	ADDQ         CX, 424(SP)
+	ADDQ         $+64, 400(SP)
+	MOVQ         504(SP), CX
+	CMPQ         400(SP), CX
+	JLT          group33
+	MOVQ         464(SP), CX
+	ADDQ         CX, 448(SP)
+	MOVQ         472(SP), CX
+	ADDQ         CX, 456(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 496(SP)
+	DECQ         512(SP)
+	JNZ          loop30
+	JMP          done1
+
+longer2:
+	CMPQ  96(AX), $0x02
+	JNE   larger39
+	XORL  CX, CX
+	MOVQ  CX, 520(SP)
+	XORL  CX, CX
+	MOVQ  CX, 528(SP)
+	XORL  CX, CX
+	MOVQ  CX, 536(SP)
+	XORL  CX, CX
+	MOVQ  CX, 544(SP)
+	XORL  CX, CX
+	MOVQ  CX, 552(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 560(SP)
+	MOVQ  560(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 584(SP)
+	MOVQ  CX, 592(SP)
+	XORL  CX, CX
+	MOVQ  CX, 568(SP)
+	XORL  CX, CX
+	MOVQ  CX, 576(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 600(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 608(SP)
+	XORL  CX, CX
+	MOVQ  CX, 616(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 624(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 632(SP)
+
+loop40:
+	MOVQ    568(SP), CX
+	MOVQ    CX, 536(SP)
+	MOVQ    576(SP), CX
+	MOVQ    CX, 544(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed41
+	MOVQ    600(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   608(SP), CX
+	MOVQ    CX, 544(SP)
+	ADDQ    $+4, 600(SP)
+	JMP     done42
+
+unkeyed41:
+done42:
+	MOVQ $+0, 520(SP)
+	MOVQ $+0, 528(SP)
+
+group43:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         616(SP), $0x00
+	JNE          tame44
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), CX
+	ADDQ         528(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         544(SP), DX
+	XORL         BX, BX
+
+vector45:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector45
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), CX
+	ADDQ         520(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame44:
+	MOVQ 296(AX), CX
+	ADDQ 528(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 544(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 536(SP), BX
+	XORL SI, SI
+
+vector46:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector46
+	MOVQ    544(AX), DX
+	ADDQ    552(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector47:
+	MOVQ         DI, SI
+	ADDQ         $+2, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD       128(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    192(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector47
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 552(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 528(SP)
+	ADDQ         CX, 536(SP)
+	MOVQ         560(SP), CX
+	ADDQ         CX, 544(SP)
+	ADDQ         $+64, 520(SP)
+	MOVQ         624(SP), CX
+	CMPQ         520(SP), CX
+	JLT          group43
+	MOVQ         584(SP), CX
+	ADDQ         CX, 568(SP)
+	MOVQ         592(SP), CX
+	ADDQ         CX, 576(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 616(SP)
+	DECQ         632(SP)
+	JNZ          loop40
+	JMP          done1
+
+larger39:
+	CMPQ  96(AX), $0x03
+	JNE   larger48
+	XORL  CX, CX
+	MOVQ  CX, 640(SP)
+	XORL  CX, CX
+	MOVQ  CX, 648(SP)
+	XORL  CX, CX
+	MOVQ  CX, 656(SP)
+	XORL  CX, CX
+	MOVQ  CX, 664(SP)
+	XORL  CX, CX
+	MOVQ  CX, 672(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 680(SP)
+	MOVQ  680(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 704(SP)
+	MOVQ  CX, 712(SP)
+	XORL  CX, CX
+	MOVQ  CX, 688(SP)
+	XORL  CX, CX
+	MOVQ  CX, 696(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 720(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 728(SP)
+	XORL  CX, CX
+	MOVQ  CX, 736(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 744(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 752(SP)
+
+loop49:
+	MOVQ    688(SP), CX
+	MOVQ    CX, 656(SP)
+	MOVQ    696(SP), CX
+	MOVQ    CX, 664(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed50
+	MOVQ    720(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   728(SP), CX
+	MOVQ    CX, 664(SP)
+	ADDQ    $+4, 720(SP)
+	JMP     done51
+
+unkeyed50:
+done51:
+	MOVQ $+0, 640(SP)
+	MOVQ $+0, 648(SP)
+
+group52:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         736(SP), $0x00
+	JNE          tame53
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), CX
+	ADDQ         648(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         664(SP), DX
+	XORL         BX, BX
+
+vector54:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector54
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), CX
+	ADDQ         640(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame53:
+	MOVQ 296(AX), CX
+	ADDQ 648(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 664(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 656(SP), BX
+	XORL SI, SI
+
+vector55:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector55
+	MOVQ    544(AX), DX
+	ADDQ    672(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector56:
+	MOVQ         DI, SI
+	ADDQ         $+3, DI
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	IMUL3Q       $0x00000080, SI, R10
+	ADDQ         24(AX), R10
+	MOVLQSX      (R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       (R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    64(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      4(R8)(SI*4), R11
+	VMOVUPD      64(BX)(R11*8), Z2
+	VADDPD       128(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    192(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	MOVLQSX      8(R8)(SI*4), SI
+	VMOVUPD      64(BX)(SI*8), Z2
+	VADDPD       256(R10), Z2, Z2
+	VCMPPD       $0x1e, Z0, Z2, K1
+	VBLENDMPD    320(R10), Z1, K1, Z1
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)(R9*1)
+	VCVTTPD2DQ   Z1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+	ADDQ         $+64, R9
+	CMPQ         R9, 16(SP)
+	JLT          vector56
+	MOVQ         16(AX), CX
+	SHLQ         $0x05, CX
+	ADDQ         CX, 672(SP)
+	MOVQ         16(SP), CX
+	ADDQ         CX, 648(SP)
+	ADDQ         CX, 656(SP)
+	MOVQ         680(SP), CX
+	ADDQ         CX, 664(SP)
+	ADDQ         $+64, 640(SP)
+	MOVQ         744(SP), CX
+	CMPQ         640(SP), CX
+	JLT          group52
+	MOVQ         704(SP), CX
+	ADDQ         CX, 688(SP)
+	MOVQ         712(SP), CX
+	ADDQ         CX, 696(SP)
+	MOVBQZX      264(AX), CX
+	MOVQ         CX, 736(SP)
+	DECQ         752(SP)
+	JNZ          loop49
+	JMP          done1
+
+larger48:
+	CMPQ  96(AX), $0x04
+	JNE   larger57
+	XORL  CX, CX
+	MOVQ  CX, 760(SP)
+	XORL  CX, CX
+	MOVQ  CX, 768(SP)
+	XORL  CX, CX
+	MOVQ  CX, 776(SP)
+	XORL  CX, CX
+	MOVQ  CX, 784(SP)
+	XORL  CX, CX
+	MOVQ  CX, 792(SP)
+	MOVQ  216(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 800(SP)
+	MOVQ  800(SP), CX
+	IMULQ 136(AX), CX
+	MOVQ  24(SP), DX
+	MOVQ  DX, 824(SP)
+	MOVQ  CX, 832(SP)
+	XORL  CX, CX
+	MOVQ  CX, 808(SP)
+	XORL  CX, CX
+	MOVQ  CX, 816(SP)
+	MOVQ  232(AX), CX
+	MOVQ  CX, 840(SP)
+	MOVQ  256(AX), CX
+	SHLQ  $0x03, CX
+	MOVQ  CX, 848(SP)
+	XORL  CX, CX
+	MOVQ  CX, 856(SP)
+	MOVQ  136(AX), CX
+	SHLQ  $0x06, CX
+	MOVQ  CX, 864(SP)
+	MOVQ  128(AX), CX
+	MOVQ  CX, 872(SP)
+
+loop58:
+	MOVQ    808(SP), CX
+	MOVQ    CX, 776(SP)
+	MOVQ    816(SP), CX
+	MOVQ    CX, 784(SP)
+	CMPQ    240(AX), $0x00
+	JEQ     unkeyed59
+	MOVQ    840(SP), CX
+	MOVLQSX (CX), CX
+	INCQ    CX
+	IMULQ   848(SP), CX
+	MOVQ    CX, 784(SP)
+	ADDQ    $+4, 840(SP)
+	JMP     done60
+
+unkeyed59:
+done60:
+	MOVQ $+0, 760(SP)
+	MOVQ $+0, 768(SP)
+
+group61:
+	VXORPD       Z0, Z0, Z0
+	CMPQ         856(SP), $0x00
+	JNE          tame62
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
+	MOVQ         296(AX), CX
+	ADDQ         768(SP), CX
+	MOVQ         168(AX), DX
+	ADDQ         784(SP), DX
+	XORL         BX, BX
+
+vector63:
+	VMOVUPD      (DX), Z1
+	VADDPD       (CX)(BX*1), Z1, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         32(SP), DX
+	ADDQ         $+64, BX
+	CMPQ         BX, 16(SP)
+	JLT          vector63
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	MOVQ         320(AX), CX
+	ADDQ         760(SP), CX
+	VADDPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (CX)
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z0
+
+tame62:
+	MOVQ 296(AX), CX
+	ADDQ 768(SP), CX
+	MOVQ 168(AX), DX
+	ADDQ 784(SP), DX
+	MOVQ 416(AX), BX
+	ADDQ 776(SP), BX
+	XORL SI, SI
+
+vector64:
+	VMOVUPD (DX), Z1
+	VSUBPD  Z0, Z1, Z1
+	VADDPD  (CX)(SI*1), Z1, Z1
+	VMOVUPD Z1, 64(BX)(SI*1)
+	ADDQ    32(SP), DX
+	ADDQ    $+64, SI
+	CMPQ    SI, 16(SP)
+	JLT     vector64
+	MOVQ    544(AX), DX
+	ADDQ    792(SP), DX
+	XORL    DI, DI
+	MOVQ    48(AX), R8
+	XORL    R9, R9
+
+vector65:
 	MOVQ         DI, SI
 	ADDQ         $+4, DI
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
@@ -24482,104 +27367,104 @@ vector28:
 	ADDQ         $+32, DX
 	ADDQ         $+64, R9
 	CMPQ         R9, 16(SP)
-	JLT          vector28
+	JLT          vector65
 	MOVQ         16(AX), CX
 	SHLQ         $0x05, CX
-	ADDQ         CX, 312(SP)
+	ADDQ         CX, 792(SP)
 	MOVQ         16(SP), CX
-	ADDQ         CX, 288(SP)
-	ADDQ         CX, 296(SP)
-	MOVQ         320(SP), CX
-	ADDQ         CX, 304(SP)
-	ADDQ         $+64, 280(SP)
-	MOVQ         384(SP), CX
-	CMPQ         280(SP), CX
-	JLT          group24
-	MOVQ         344(SP), CX
-	ADDQ         CX, 328(SP)
-	MOVQ         352(SP), CX
-	ADDQ         CX, 336(SP)
+	ADDQ         CX, 768(SP)
+	ADDQ         CX, 776(SP)
+	MOVQ         800(SP), CX
+	ADDQ         CX, 784(SP)
+	ADDQ         $+64, 760(SP)
+	MOVQ         864(SP), CX
+	CMPQ         760(SP), CX
+	JLT          group61
+	MOVQ         824(SP), CX
+	ADDQ         CX, 808(SP)
+	MOVQ         832(SP), CX
+	ADDQ         CX, 816(SP)
 	MOVBQZX      264(AX), CX
-	MOVQ         CX, 376(SP)
-	DECQ         392(SP)
-	JNZ          loop21
+	MOVQ         CX, 856(SP)
+	DECQ         872(SP)
+	JNZ          loop58
 	JMP          done1
 
-larger20:
+larger57:
 	XORL  CX, CX
-	MOVQ  CX, 400(SP)
+	MOVQ  CX, 880(SP)
 	XORL  CX, CX
-	MOVQ  CX, 408(SP)
+	MOVQ  CX, 888(SP)
 	XORL  CX, CX
-	MOVQ  CX, 416(SP)
+	MOVQ  CX, 896(SP)
 	XORL  CX, CX
-	MOVQ  CX, 424(SP)
+	MOVQ  CX, 904(SP)
 	XORL  CX, CX
-	MOVQ  CX, 432(SP)
+	MOVQ  CX, 912(SP)
 	MOVQ  216(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 440(SP)
-	MOVQ  440(SP), CX
+	MOVQ  CX, 920(SP)
+	MOVQ  920(SP), CX
 	IMULQ 136(AX), CX
 	MOVQ  24(SP), DX
-	MOVQ  DX, 464(SP)
-	MOVQ  CX, 472(SP)
+	MOVQ  DX, 944(SP)
+	MOVQ  CX, 952(SP)
 	XORL  CX, CX
-	MOVQ  CX, 448(SP)
+	MOVQ  CX, 928(SP)
 	XORL  CX, CX
-	MOVQ  CX, 456(SP)
+	MOVQ  CX, 936(SP)
 	MOVQ  232(AX), CX
-	MOVQ  CX, 480(SP)
+	MOVQ  CX, 960(SP)
 	MOVQ  256(AX), CX
 	SHLQ  $0x03, CX
-	MOVQ  CX, 488(SP)
+	MOVQ  CX, 968(SP)
 	XORL  CX, CX
-	MOVQ  CX, 496(SP)
+	MOVQ  CX, 976(SP)
 	MOVQ  136(AX), CX
 	SHLQ  $0x06, CX
-	MOVQ  CX, 504(SP)
+	MOVQ  CX, 984(SP)
 	MOVQ  128(AX), CX
-	MOVQ  CX, 512(SP)
+	MOVQ  CX, 992(SP)
 
-loop29:
-	MOVQ    448(SP), CX
-	MOVQ    CX, 416(SP)
-	MOVQ    456(SP), CX
-	MOVQ    CX, 424(SP)
+loop66:
+	MOVQ    928(SP), CX
+	MOVQ    CX, 896(SP)
+	MOVQ    936(SP), CX
+	MOVQ    CX, 904(SP)
 	CMPQ    240(AX), $0x00
-	JEQ     unkeyed30
-	MOVQ    480(SP), CX
+	JEQ     unkeyed67
+	MOVQ    960(SP), CX
 	MOVLQSX (CX), CX
 	INCQ    CX
-	IMULQ   488(SP), CX
-	MOVQ    CX, 424(SP)
-	ADDQ    $+4, 480(SP)
-	JMP     done31
+	IMULQ   968(SP), CX
+	MOVQ    CX, 904(SP)
+	ADDQ    $+4, 960(SP)
+	JMP     done68
 
-unkeyed30:
-done31:
-	MOVQ $+0, 400(SP)
-	MOVQ $+0, 408(SP)
+unkeyed67:
+done68:
+	MOVQ $+0, 880(SP)
+	MOVQ $+0, 888(SP)
 
-group32:
+group69:
 	VXORPD       Z0, Z0, Z0
-	CMPQ         496(SP), $0x00
-	JNE          tame33
+	CMPQ         976(SP), $0x00
+	JNE          tame70
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	MOVQ         296(AX), CX
-	ADDQ         408(SP), CX
+	ADDQ         888(SP), CX
 	MOVQ         168(AX), DX
-	ADDQ         424(SP), DX
+	ADDQ         904(SP), DX
 	XORL         BX, BX
 
-vector34:
+vector71:
 	VMOVUPD      (DX), Z1
 	VADDPD       (CX)(BX*1), Z1, Z1
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         32(SP), DX
 	ADDQ         $+64, BX
 	CMPQ         BX, 16(SP)
-	JLT          vector34
+	JLT          vector71
 	VSHUFF64X2   $0x4e, Z0, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	VSHUFF64X2   $0xb1, Z0, Z0, Z1
@@ -24587,23 +27472,23 @@ vector34:
 	VPERMILPD    $0x55, Z0, Z1
 	VMAXPD       Z1, Z0, Z0
 	MOVQ         320(AX), CX
-	ADDQ         400(SP), CX
+	ADDQ         880(SP), CX
 	VADDPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (CX)
 	VBROADCASTSD xffefffffffffffff<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z0
 
-tame33:
+tame70:
 	MOVQ 296(AX), CX
-	ADDQ 408(SP), CX
+	ADDQ 888(SP), CX
 	MOVQ 168(AX), DX
-	ADDQ 424(SP), DX
+	ADDQ 904(SP), DX
 	MOVQ 416(AX), BX
-	ADDQ 416(SP), BX
+	ADDQ 896(SP), BX
 	XORL SI, SI
 
-vector35:
+vector72:
 	VMOVUPD (DX), Z1
 	VSUBPD  Z0, Z1, Z1
 	VADDPD  (CX)(SI*1), Z1, Z1
@@ -24611,14 +27496,14 @@ vector35:
 	ADDQ    32(SP), DX
 	ADDQ    $+64, SI
 	CMPQ    SI, 16(SP)
-	JLT     vector35
+	JLT     vector72
 	MOVQ    544(AX), DX
-	ADDQ    432(SP), DX
+	ADDQ    912(SP), DX
 	XORL    DI, DI
 	MOVQ    48(AX), R8
 	XORL    R9, R9
 
-vector36:
+vector73:
 	MOVQ         DI, SI
 	MOVQ         R9, DI
 	SHRQ         $0x04, DI
@@ -24629,7 +27514,7 @@ vector36:
 	IMUL3Q       $0x00000080, SI, R10
 	ADDQ         24(AX), R10
 
-term37:
+term74:
 	MOVLQSX    (R8)(SI*4), R11
 	VMOVUPD    64(BX)(R11*8), Z2
 	VADDPD     (R10), Z2, Z2
@@ -24639,34 +27524,34 @@ term37:
 	ADDQ       $+128, R10
 	INCQ       SI
 	CMPQ       SI, DI
-	JLT        term37
+	JLT        term74
 	VMOVUPD    Z0, (CX)(R9*1)
 	VCVTTPD2DQ Z1, Y0
 	VMOVUPS    Y0, (DX)
 	ADDQ       $+32, DX
 	ADDQ       $+64, R9
 	CMPQ       R9, 16(SP)
-	JLT        vector36
+	JLT        vector73
 	MOVQ       16(AX), CX
 	SHLQ       $0x05, CX
-	ADDQ       CX, 432(SP)
+	ADDQ       CX, 912(SP)
 	MOVQ       16(SP), CX
-	ADDQ       CX, 408(SP)
-	ADDQ       CX, 416(SP)
-	MOVQ       440(SP), CX
-	ADDQ       CX, 424(SP)
-	ADDQ       $+64, 400(SP)
-	MOVQ       504(SP), CX
-	CMPQ       400(SP), CX
-	JLT        group32
-	MOVQ       464(SP), CX
-	ADDQ       CX, 448(SP)
-	MOVQ       472(SP), CX
-	ADDQ       CX, 456(SP)
+	ADDQ       CX, 888(SP)
+	ADDQ       CX, 896(SP)
+	MOVQ       920(SP), CX
+	ADDQ       CX, 904(SP)
+	ADDQ       $+64, 880(SP)
+	MOVQ       984(SP), CX
+	CMPQ       880(SP), CX
+	JLT        group69
+	MOVQ       944(SP), CX
+	ADDQ       CX, 928(SP)
+	MOVQ       952(SP), CX
+	ADDQ       CX, 936(SP)
 	MOVBQZX    264(AX), CX
-	MOVQ       CX, 496(SP)
-	DECQ       512(SP)
-	JNZ        loop29
+	MOVQ       CX, 976(SP)
+	DECQ       992(SP)
+	JNZ        loop66
 
 done1:
 	LDMXCSR (SP)
@@ -24675,7 +27560,7 @@ done1:
 
 // func expColumnsAVX512(m Matrix, shift []float64)
 // Requires: AVX, AVX512F, SSE
-TEXT ·expColumnsAVX512(SB), NOSPLIT, $16-72
+TEXT ·expColumnsAVX512(SB), $16-72
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -24748,7 +27633,7 @@ loop4:
 
 // func expSplitAVX512(mant []float64, exp []float64)
 // Requires: AVX, AVX512F
-TEXT ·expSplitAVX512(SB), NOSPLIT, $0-48
+TEXT ·expSplitAVX512(SB), $0-48
 	MOVQ mant_base+0(FP), AX
 	MOVQ exp_base+24(FP), CX
 	MOVQ exp_len+32(FP), DX
@@ -24793,7 +27678,7 @@ loop1:
 
 // func logAVX512(x []float64)
 // Requires: AVX, AVX512F
-TEXT ·logAVX512(SB), NOSPLIT, $0-24
+TEXT ·logAVX512(SB), $0-24
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), CX
 	SHRQ $0x03, CX
@@ -24847,7 +27732,7 @@ loop1:
 
 // func affineAVX512(dst Matrix, x Matrix, params []float64)
 // Requires: AVX, AVX512F
-TEXT ·affineAVX512(SB), NOSPLIT, $16-120
+TEXT ·affineAVX512(SB), $16-120
 	XORL AX, AX
 	MOVQ x_Stride+88(FP), CX
 	SHLQ $0x03, CX
@@ -24934,7 +27819,7 @@ rest6:
 
 // func gaussianAVX512(dst Matrix, x Matrix, params []float64)
 // Requires: AVX, AVX512F
-TEXT ·gaussianAVX512(SB), NOSPLIT, $16-120
+TEXT ·gaussianAVX512(SB), $16-120
 	XORL AX, AX
 	MOVQ x_Stride+88(FP), CX
 	SHLQ $0x03, CX
@@ -25033,7 +27918,7 @@ rest6:
 
 // func fullGaussianAVX512(dst Matrix, x Matrix, params []float64, scratch []float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·fullGaussianAVX512(SB), NOSPLIT, $16-144
+TEXT ·fullGaussianAVX512(SB), $16-144
 	XORL AX, AX
 	MOVQ x_Stride+88(FP), CX
 	SHLQ $0x03, CX
@@ -25176,7 +28061,7 @@ rest8:
 
 // func addRowsAVX512(dst []float64, m Matrix)
 // Requires: AVX, AVX512F
-TEXT ·addRowsAVX512(SB), NOSPLIT, $0-72
+TEXT ·addRowsAVX512(SB), $0-72
 	MOVQ dst_base+0(FP), AX
 	MOVQ m_Values_base+24(FP), CX
 	MOVQ m_Stride+64(FP), DX
@@ -25204,7 +28089,7 @@ loop2:
 
 // func momentsAVX512(sums []float64, x Matrix, centre []float64, weights []float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·momentsAVX512(SB), NOSPLIT, $16-120
+TEXT ·momentsAVX512(SB), $16-120
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -25346,7 +28231,7 @@ rest9:
 
 // func centreAVX512(plain Matrix, weighted Matrix, x Matrix, centre []float64, weights []float64)
 // Requires: AVX, AVX512F, SSE
-TEXT ·centreAVX512(SB), NOSPLIT, $16-192
+TEXT ·centreAVX512(SB), $16-192
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -25392,7 +28277,7 @@ loop2:
 
 // func dotsAVX512(t *dotTile)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, SSE
-TEXT ·dotsAVX512(SB), NOSPLIT, $32-8
+TEXT ·dotsAVX512(SB), $32-8
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	ORL     $0x00008040, AX
@@ -25540,7 +28425,7 @@ loop1:
 
 // func gatherAVX2(dst Matrix, src []float64, stride int, index []int32)
 // Requires: AVX
-TEXT ·gatherAVX2(SB), NOSPLIT, $8-104
+TEXT ·gatherAVX2(SB), $8-104
 	MOVQ stride+72(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, (SP)
@@ -25602,7 +28487,7 @@ done4:
 
 // func scatterAVX2(dst []float64, stride int, index []int32, src Matrix)
 // Requires: AVX
-TEXT ·scatterAVX2(SB), NOSPLIT, $8-104
+TEXT ·scatterAVX2(SB), $8-104
 	MOVQ stride+24(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, (SP)
@@ -25734,7 +28619,7 @@ done3:
 
 // func scatterAddAVX2(dst []float64, stride int, index []int32, src Matrix)
 // Requires: AVX
-TEXT ·scatterAddAVX2(SB), NOSPLIT, $8-104
+TEXT ·scatterAddAVX2(SB), $8-104
 	MOVQ stride+24(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, (SP)
@@ -25878,7 +28763,7 @@ done3:
 
 // func rampAVX2(cells []int32, starts []int32, from []int32, to []int32, idle int32)
 // Requires: AVX, AVX2
-TEXT ·rampAVX2(SB), NOSPLIT, $16-100
+TEXT ·rampAVX2(SB), $16-100
 	MOVQ         starts_len+32(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         cells_len+8(FP), CX
@@ -25927,7 +28812,7 @@ step2:
 
 // func interleaveAVX2(cells []int32, runs []int32, starts []int32)
 // Requires: AVX, AVX2, MMX+
-TEXT ·interleaveAVX2(SB), NOSPLIT, $16-72
+TEXT ·interleaveAVX2(SB), $16-72
 	MOVQ     starts_len+56(FP), AX
 	SHLQ     $0x02, AX
 	MOVQ     cells_len+8(FP), CX
@@ -26031,7 +28916,7 @@ square2:
 
 // func deinterleaveAVX2(cells []int32, runs []int32, starts []int32)
 // Requires: AVX, AVX2, MMX+
-TEXT ·deinterleaveAVX2(SB), NOSPLIT, $16-72
+TEXT ·deinterleaveAVX2(SB), $16-72
 	MOVQ     starts_len+56(FP), AX
 	SHLQ     $0x02, AX
 	MOVQ     cells_len+8(FP), CX
@@ -26127,7 +29012,7 @@ square2:
 
 // func traceAVX2(cells []int32, pointers []int32, lanes int, states int)
 // Requires: AVX
-TEXT ·traceAVX2(SB), NOSPLIT, $24-64
+TEXT ·traceAVX2(SB), $24-64
 	MOVQ  lanes+48(FP), AX
 	SHLQ  $0x02, AX
 	MOVQ  states+56(FP), CX
@@ -26197,7 +29082,7 @@ step2:
 
 // func prefetchAVX2(records []float64, stride int, starts []int32, ahead int, count int)
 // Requires: AVX, MMX+
-TEXT ·prefetchAVX2(SB), NOSPLIT, $0-72
+TEXT ·prefetchAVX2(SB), $0-72
 	MOVQ  stride+24(FP), AX
 	SHLQ  $0x03, AX
 	MOVQ  starts_base+32(FP), CX

@@ -106,6 +106,10 @@ func (w *Window) writeStates(path, cells []int32) {
 		kernel.Deinterleave(cells[:w.Cells()], path, w.starts[:w.width])
 		return
 	}
+	if w.width == 1 {
+		copy(path[w.starts[0]+w.from[0]:], cells[w.from[0]:w.to[0]])
+		return
+	}
 	for l := range w.lanes {
 		if from, to := w.from[l], w.to[l]; from < to {
 			out, states, width := path[w.starts[l]+from:][:to-from], cells[int(from)*w.width+l:], w.width

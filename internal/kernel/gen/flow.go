@@ -25,7 +25,7 @@ func newLabel(name string) string {
 // function emits a kernel.
 func function(name, signature string, body func()) {
 	labels = 0
-	TEXT(name, NOSPLIT, signature)
+	TEXT(name, 0, signature)
 	Pragma("noescape")
 	body()
 	VZEROUPPER()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -43,9 +44,27 @@ type term struct {
 	offset        reg.Register
 }
 
-func (m term) source(frame reg.Register) Mem {
-	return Mem{Base: frame, Index: m.offset, Scale: number, Disp: spare}
+// source reads a term's vector from a frame. In the Row layout it straddles two vectors that have
+// just been stored, and such a load waits until they reach the cache. A short frame has no other
+// work to do meanwhile, so it is read whole and shuffled.
+func (t *terms) source(m term, frame reg.Register) vec {
+	if !t.short {
+		return t.load(Mem{Base: frame, Index: m.offset, Scale: number, Disp: spare})
+	}
+	places := t.fresh()
+	VPBROADCASTQ(m.offset, places[0])
+	VPADDQ(laneNumbers(), places[0], places[0])
+	VPERMI2PD(at(frame).Offset(spare+vector), t.load(at(frame).Offset(spare))[0], places[0])
+	return places
 }
+
+var laneNumbers = sync.OnceValue(func() Mem {
+	table := GLOBL("laneNumbers", RODATA|NOPTR)
+	for lane := range vector / number {
+		DATA(lane*number, U64(lane))
+	}
+	return table
+})
 
 func (t *terms) eachTerm(body func(term)) {
 	k, weights, size := word(t.first), GP64(), t.weightSize()
@@ -74,7 +93,7 @@ func (t *terms) termExponent(m term, frame reg.Register) vec {
 	if m.index < len(t.exponents) {
 		return t.exponents[m.index]
 	}
-	return t.plusWeight(t.load(m.source(frame)), m.second)
+	return t.plusWeight(t.source(m, frame), m.second)
 }
 
 // accumulator saves a band one operation on its critical path, by starting from its first term.
@@ -109,7 +128,7 @@ func (t *terms) sum(frame widePointer, top vec, count func(product vec)) vec {
 	base := t.finite(top)
 	t.eachTerm(func(m term) {
 		shift := t.sub(t.termExponent(m, frame.exp), base)
-		product := t.timesPower(t.mul(t.load(m.source(frame.mant)), t.operand(m.first)), shift)
+		product := t.timesPower(t.mul(t.source(m, frame.mant), t.operand(m.first)), shift)
 		add(product)
 		if count != nil {
 			count(product)
@@ -124,7 +143,7 @@ func (s sweep) sparseMax(from source, out, pointers reg.Register) {
 		t.next(v.offset)
 		best, origin := s.own(constant(math.Inf(-1))), s.zeros()
 		t.eachTerm(func(m term) {
-			s.keepBetter(best, origin, s.plusWeight(s.load(m.source(from.frame)), m.first), s.operand(m.second))
+			s.keepBetter(best, origin, s.plusWeight(t.source(m, from.frame), m.first), s.operand(m.second))
 		})
 		s.store(v.in(out), best)
 		s.storeInt32(at(pointers), origin)

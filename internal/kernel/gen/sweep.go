@@ -24,6 +24,7 @@ type sweep struct {
 	args   gotypes.Component
 	// If not 0, the loops are unrolled for so many states, or so many terms per vector.
 	states, band int
+	short        bool  // a frame is at most two vectors
 	held         []vec // the weights, if they are few enough to stay in registers
 	// Where the group is, in bytes: in Total, in Carry, in the frames, in Scores, and in Pointers.
 	lane, carry, frame, cell, pointers Op
@@ -62,6 +63,21 @@ func (s sweep) bySize(r recursion) {
 	s.groupSize = local(scaled(s.matrix("vectors"), 6))
 	s.frameStride, s.vectorStride = local(bytes(s.field("FrameStride"))), local(bytes(s.field("VectorStride")))
 	done := newLabel("done")
+	if !r.dense && s.layout == row && s.isa == avx512 {
+		short, longer := s, newLabel("longer")
+		short.short = true
+		CMPQ(s.matrix("vectors"), U8(2))
+		JGT(LabelRef(longer))
+		short.unrolled(r, done)
+		JMP(LabelRef(done))
+		Label(longer)
+	}
+	s.unrolled(r, done)
+	Label(done)
+}
+
+// unrolled emits a version for each small size, which ends at done, and then one for any size.
+func (s sweep) unrolled(r recursion, done string) {
 	for size := 2; size <= mostUnrolled; size++ {
 		unrolled, larger := s, newLabel("larger")
 		if r.dense {
@@ -78,7 +94,6 @@ func (s sweep) bySize(r recursion) {
 		Label(larger)
 	}
 	s.run(r)
-	Label(done)
 }
 
 // run emits the loops over steps and groups. The groups are the inner loop, so that the
