@@ -2,7 +2,6 @@ package domains
 
 import (
 	"math"
-	"slices"
 	"sort"
 
 	"github.com/gohmm/hmm/bio/profile/internal/simd"
@@ -23,7 +22,7 @@ type sampler struct {
 	x        *simd.Matrix
 	random   Random
 	rows     []sampledRow
-	endings  []float64 // running sums, for the rows in which some domain ended
+	endings  []float32 // running sums by stripe, for the rows in which some domain ended
 	segments []segment
 	// changes[i*size+x] is how the odds of residue x, less 1 and summed over samples, change at row i.
 	changes []float64
@@ -179,35 +178,32 @@ func (s *sampler) matches(i, k int) (before State, row, position int) {
 }
 
 // ending picks the match or delete cell of row i that a domain ends in.
-// The cells are taken in HMMER's order: striped over four lanes, matches and deletions by turns.
-func (s *sampler) ending(i int) (State, int) {
-	const lanes = 4
+// The cells are taken in HMMER's order: in stripes of four lanes, first the matches and then the deletions.
+func (s *sampler) ending(i int) (state State, position int) {
 	length := s.model.Len()
-	stripes := max(2, (length+lanes-1)/lanes)
-	count := 2 * lanes * stripes
+	stripes := max(2, (length+3)/4)
 	if s.rows[i].endings == 0 {
-		s.endings = slices.Grow(s.endings, count)[:len(s.endings)+count]
+		s.endings = append(s.endings, make([]float32, stripes)...)
 		s.rows[i].endings = len(s.endings)
-		sums := s.endings[len(s.endings)-count:]
-		clear(sums)
-		for lane := range lanes {
-			for q := range min(stripes, length-lane*stripes) {
-				m, _, d := s.x.Cells(i, lane*stripes+q+1)
-				sums[2*lanes*q+lane], sums[2*lanes*q+lanes+lane] = float64(m), float64(d)
+		s.x.FoldEnds(i, s.endings[len(s.endings)-stripes:])
+	}
+	sums := s.endings[s.rows[i].endings-stripes:][:stripes]
+	goal := min(float32(s.draw().Fraction())*sums[stripes-1], math.Nextafter32(sums[stripes-1], 0))
+	q := sort.Search(stripes-1, func(q int) bool { return sums[q] > goal })
+	if q > 0 {
+		goal -= sums[q-1]
+	}
+	state, position = Match, 1
+	for _, kind := range [...]State{Match, Delete} {
+		for k := q + 1; k <= length && goal >= 0; k += stripes {
+			cell, _, deleted := s.x.Cells(i, k)
+			if kind == Delete {
+				cell = deleted
+			}
+			if cell > 0 {
+				state, position, goal = kind, k, goal-cell
 			}
 		}
-		total := 0.0
-		for n, cell := range sums {
-			total += cell
-			sums[n] = total
-		}
 	}
-	sums := s.endings[s.rows[i].endings-count:][:count]
-	goal := s.draw().Fraction() * sums[count-1]
-	n := sort.Search(count-1, func(n int) bool { return sums[n] > goal })
-	k := n%lanes*stripes + n/(2*lanes) + 1
-	if n/lanes%2 == 1 {
-		return Delete, k
-	}
-	return Match, k
+	return state, position
 }

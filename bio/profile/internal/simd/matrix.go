@@ -187,3 +187,20 @@ func (x *Matrix) Residues() []byte { return x.residues }
 
 // Mode is the mode that the matrix was last filled in.
 func (x *Matrix) Mode() Mode { return x.mode }
+
+// FoldEnds adds the match and delete cells of row i to sums, position 1 to the first and so on round
+// and round, and then makes them running sums.
+func (x *Matrix) FoldEnds(i int, sums []float32) {
+	row, deleted := x.cells[i*x.stride:][:x.stride], deletion*x.model.lanes
+	for rest := x.model.Links[1:]; len(rest) > 0; rest = rest[min(len(rest), len(sums)):] {
+		for q := range min(len(rest), len(sums)) {
+			at := int(rest[q].place)
+			sums[q] += row[at] + row[at+deleted]
+		}
+	}
+	total := 0.0
+	for q, sum := range sums {
+		total += float64(sum)
+		sums[q] = float32(total)
+	}
+}
