@@ -1,10 +1,10 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Compare `hmm profile` with HMMER: the same answers, and the time they take.
 
-    bench/profile/compare.py HMM DATA [search] [scan] [align] [dna] [build] [null] [speed] [memory]
+    bench/profile/compare.py HMM DATA [search] [scan] [align] [dna] [build] [null] [speed] [others] [memory]
 
 HMM is the built program. DATA is a folder with pfam30.hmm.gz, proteomes as *.faa.gz and seeds/*.sto.gz.
-It needs the Debian packages hmmer, hmmer-examples and python3-biopython.
+It needs the Debian packages hmmer, hmmer-examples, python3-biopython and time.
 """
 
 import gzip
@@ -23,13 +23,13 @@ TUTORIAL = Path("/usr/share/doc/hmmer/examples/tutorial")
 
 
 def run(*command):
-    """Returns wall seconds, CPU seconds and peak megabytes."""
+    """Returns wall seconds and CPU seconds."""
     start = time.perf_counter()
     child = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime
 
 
 def programs(verb):
@@ -150,6 +150,17 @@ def speed():
             race(f"{proteome} --cpu {cores}", "search", "--cpu", cores, "--noali", "pfam30.hmm", proteome)
 
 
+def others():
+    """The speed of the other commands."""
+    run("hmmpress", "-f", "pfam30.hmm")
+    race(PROTEOMES[0], "scan", "--cpu", 0, "--noali", "pfam30.hmm", PROTEOMES[0])
+    Path("seeds.sto").write_text("".join(Path(seed).read_text() for seed in SEEDS if "#=GF ID" in Path(seed).read_text()))
+    race("the named seeds", "build", "--cpu", 0, "seeds.hmm", "seeds.sto")
+    run("hmmbuild", "seed.hmm", SEEDS[2])
+    Path("some.fa").write_text(">" + ">".join(Path(PROTEOMES[0]).read_text().split(">")[1:501]))
+    race(f"500 proteins to {SEEDS[2]}", "align", "seed.hmm", "some.fa")
+
+
 def memory():
     proteins = Path(PROTEOMES[0]).read_text()
     run("hmmbuild", "seed.hmm", SEEDS[0])
@@ -173,7 +184,7 @@ def unpack(pattern):
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in [search, scan, align, dna, build, null, speed, memory]}
+    jobs = {job.__name__: job for job in [search, scan, align, dna, build, null, speed, others, memory]}
     if len(sys.argv) < 3 or not set(sys.argv[3:]) <= set(jobs):
         sys.exit(__doc__)
     HMM, DATA = os.path.abspath(shutil.which(sys.argv[1])), Path(sys.argv[2]).resolve()

@@ -1,7 +1,7 @@
 // Package profile searches protein and DNA sequences with profile hidden Markov models.
 //
-// It reads and writes the text profiles of HMMER 3 and gives the scores, domains and E-values of
-// its hmmsearch, hmmscan and hmmalign. The model is Plan 7 in local mode (Eddy 2008, PLoS Comput
+// It reads and writes the text profiles of HMMER 3. [Search], [Scan], [Align] and [Build] give the
+// results of its hmmsearch, hmmscan, hmmalign and hmmbuild. The model is Plan 7 in local mode (Eddy 2008, PLoS Comput
 // Biol 4:e1000069), searched through a cascade of filters (Eddy 2011, 7:e1002195).
 package profile
 

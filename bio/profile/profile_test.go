@@ -35,6 +35,7 @@ func randomProteins(count, length int) []Sequence {
 func TestProfilesAreWrittenAsRead(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":  finger(),
+		"pasted": strings.Replace(finger(), "DESC ", "DESC\u00a0", 1),
 		"crlf":   "\ufeff" + strings.ReplaceAll(finger(), "\n", "\r\n"),
 		"spaced": strings.ReplaceAll(strings.ReplaceAll(finger(), "  2.", "\t2."), "\n  ", "\n\n"),
 	} {
@@ -99,7 +100,7 @@ func TestResultsDoNotDependOnHowWorkIsCut(t *testing.T) {
 		fmt.Fprintf(&fasta, ">%s\n%s%s\n", s.Name, s.Residues, fingerConsensus[:i%100/99*23])
 	}
 	big := must(first(profilesOf(finger())))
-	for big.Len() < batchNodes {
+	for big.Len() < batchNodes && !testing.Short() {
 		big.Nodes = append(big.Nodes, big.Nodes[12])
 	}
 	small := must(first(profilesOf(finger())))

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -83,6 +84,8 @@ func (r *reader) profile(p *Profile) error {
 	switch first := string(r.word); {
 	case strings.HasPrefix(first, "HMMER2"):
 		return errors.New("this is a HMMER2 profile; convert it with hmmconvert")
+	case strings.HasSuffix(r.name, ".h3m"):
+		return errors.New("this is a binary file of hmmpress; give the text file that it was made from")
 	case strings.HasPrefix(first, ">"):
 		return errors.New("this is FASTA, not a profile; the profile file comes first")
 	case len(first) != 8 || first < "HMMER3/b" || first > "HMMER3/f":
@@ -105,11 +108,12 @@ func (r *reader) header(h *header) error {
 		if err := r.advance(); err != nil {
 			return err
 		}
-		tag := string(r.word)
+		word, rest := cutField(bytes.ReplaceAll(r.line, []byte("\u00a0"), []byte(" "))) // as pasted from a web page
+		tag := string(word)
 		if tag == "HMM" {
 			return h.check()
 		}
-		value := strings.TrimSpace(string(r.rest))
+		value := strings.TrimSpace(string(rest))
 		if err := h.set(tag, value); err != nil {
 			return fmt.Errorf("%s cannot be %q: %w", tag, value, err)
 		}

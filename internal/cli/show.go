@@ -72,9 +72,6 @@ func kindOf(model []byte) string {
 	if binary, ok := errors.AsType[*pack.KindError](pack.Identify(model)); ok {
 		return binary.Kind
 	}
-	if bytes.HasPrefix(model, []byte("HMMER")) {
-		return "profile"
-	}
 	var header struct{ Kind string }
 	_ = json.Unmarshal(model, &header) // what is not JSON names no kind
 	return header.Kind

@@ -24,8 +24,11 @@ func (e *KindError) Error() string { return fmt.Sprintf("this is a model for %q"
 // HeadSize is how many bytes Identify needs.
 const HeadSize = headerSize
 
-// Identify returns a *KindError if head is the start of a binary model, and otherwise nil.
+// Identify returns a *KindError if head is the start of a binary model or of a profile, and otherwise nil.
 func Identify(head []byte) error {
+	if bytes.HasPrefix(head, []byte("HMMER")) { // the one kind whose format is another program's
+		return &KindError{Kind: "profile"}
+	}
 	if len(head) < headerSize || !bytes.HasPrefix(head, []byte(Magic)) {
 		return nil
 	}

@@ -35,7 +35,7 @@ func readStockholm(lines *Lines) (*Alignment, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch word, rest := cutWord(line); {
+		switch word, rest := cutWord(bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" "))); { // as pasted from a web page
 		case len(word) == 0:
 			s.block++
 		case string(word) == "//":

@@ -1139,29 +1139,29 @@ done:
 // Requires: AVX, AVX2
 TEXT ·viterbiAVX2(SB), NOSPLIT, $0-20
 	MOVQ         j+0(FP), AX
-	MOVQ         112(AX), CX
+	MOVQ         104(AX), CX
 	MOVL         $0x80008000, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
-	VPBROADCASTW 160(AX), Y1
-	VPBROADCASTW 162(AX), Y2
+	VPBROADCASTW 152(AX), Y1
+	VPBROADCASTW 154(AX), Y2
 	VMOVUPS      Y0, Y3
-	MOVQ         88(AX), DX
+	MOVQ         80(AX), DX
 	VPADDSW      (DX), Y1, Y4
 	XORQ         DX, DX
 
 row:
 	MOVQ       DX, BX
 	INCQ       DX
-	MOVQ       136(AX), SI
-	MOVQ       64(AX), DI
+	MOVQ       128(AX), SI
+	MOVQ       56(AX), DI
 	IMUL3Q     $0x00000020, (AX), R8
 	MOVBQZX    (SI)(BX*1), BX
 	IMULQ      R8, BX
 	ADDQ       DI, BX
 	MOVQ       CX, SI
 	MOVQ       CX, DI
-	MOVQ       16(AX), R8
+	MOVQ       8(AX), R8
 	IMUL3Q     $0x00000060, (AX), R9
 	LEAQ       -96(SI)(R9*1), R9
 	IMUL3Q     $0x00000140, (AX), R10
@@ -1208,7 +1208,7 @@ stripe:
 	ADDQ       $+320, R8
 	DECQ       R9
 	JNZ        stripe
-	MOVQ       40(AX), BX
+	MOVQ       32(AX), BX
 	VPERM2I128 $0x01, Y6, Y6, Y5
 	VPALIGNR   $0x0e, Y5, Y6, Y5
 	VPCMPGTW   Y4, Y5, Y6
@@ -1232,7 +1232,7 @@ stripe:
 
 carried:
 	MOVQ CX, BX
-	MOVQ 16(AX), SI
+	MOVQ 8(AX), SI
 	MOVQ (AX), DI
 
 deletions:
@@ -1247,7 +1247,7 @@ deletions:
 	VPCMPGTW Y2, Y3, Y5
 	VPTEST   Y5, Y5
 	JNZ      done
-	CMPQ     DX, 144(AX)
+	CMPQ     DX, 136(AX)
 	JNE      row
 
 done:
@@ -1274,8 +1274,8 @@ TEXT ·forwardAVX2(SB), NOSPLIT, $8-16
 	ORL          $0x00008040, CX
 	MOVL         CX, 4(SP)
 	VLDMXCSR     4(SP)
-	MOVQ         120(AX), CX
-	MOVQ         216(AX), DX
+	MOVQ         112(AX), CX
+	MOVQ         208(AX), DX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -1287,16 +1287,16 @@ row:
 	INCQ        BX
 	VMOVUPS     Y0, Y2
 	MOVQ        CX, DI
-	MOVQ        16(AX), R8
+	MOVQ        8(AX), R8
 	LEAQ        (CX)(R8*4), CX
-	MOVQ        192(AX), R8
-	MOVQ        96(AX), R9
+	MOVQ        184(AX), R8
+	MOVQ        88(AX), R9
 	IMUL3Q      $0x00000020, (AX), R10
 	MOVBQZX     (R8)(SI*1), SI
 	IMULQ       R10, SI
 	ADDQ        R9, SI
 	MOVQ        CX, R8
-	MOVQ        24(AX), R9
+	MOVQ        16(AX), R9
 	IMUL3Q      $0x00000060, (AX), R10
 	LEAQ        -96(DI)(R10*1), R10
 	IMUL3Q      $0x00000140, (AX), R11
@@ -1336,7 +1336,7 @@ stripe:
 	ADDQ        $+320, R9
 	DECQ        R10
 	JNZ         stripe
-	MOVQ        48(AX), SI
+	MOVQ        40(AX), SI
 	VPERM2I128  $0x01, Y4, Y4, Y1
 	VPALIGNR    $0x0c, Y1, Y4, Y1
 	VPERM2I128  $0x01, Y1, Y1, Y3
@@ -1348,7 +1348,7 @@ stripe:
 	VPERM2I128  $0x01, Y1, Y1, Y3
 	VFMADD231PS 64(SI), Y3, Y1
 	MOVQ        CX, SI
-	MOVQ        24(AX), DI
+	MOVQ        16(AX), DI
 	MOVQ        (AX), R8
 
 deletions:
@@ -1365,18 +1365,18 @@ deletions:
 	VADDPS       Y2, Y1, Y1
 	VPALIGNR     $0x04, Y1, Y1, Y2
 	VADDPS       Y2, Y1, Y2
-	VBROADCASTSS 240(AX), Y1
+	VBROADCASTSS 232(AX), Y1
 	VBROADCASTSS (DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VBROADCASTSS 12(DX), Y4
 	VMULPS       Y4, Y1, Y4
-	VBROADCASTSS 248(AX), Y5
+	VBROADCASTSS 240(AX), Y5
 	VFMADD231PS  Y5, Y2, Y4
 	VBROADCASTSS 16(DX), Y5
 	VMULPS       Y5, Y1, Y5
-	VBROADCASTSS 252(AX), Y1
-	VFMADD231PS  Y1, Y2, Y5
 	VBROADCASTSS 244(AX), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VBROADCASTSS 236(AX), Y1
 	VADDPS       Y4, Y3, Y6
 	VMULPS       Y1, Y6, Y1
 	ADDQ         $0x18, DX
@@ -1387,7 +1387,7 @@ deletions:
 	VMOVSS       X5, 16(DX)
 	CMPL         8(DX), $0x4f800000
 	JHI          done
-	CMPQ         BX, 200(AX)
+	CMPQ         BX, 192(AX)
 	JNE          row
 
 done:
@@ -1400,8 +1400,8 @@ done:
 // Requires: AVX, AVX2
 TEXT ·accuracyAVX2(SB), NOSPLIT, $0-8
 	MOVQ         j+0(FP), AX
-	MOVQ         120(AX), CX
-	MOVQ         216(AX), DX
+	MOVQ         112(AX), CX
+	MOVQ         208(AX), DX
 	MOVL         $0xff800000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -1412,11 +1412,11 @@ row:
 	INCQ         BX
 	VMOVUPS      Y0, Y1
 	MOVQ         CX, SI
-	MOVQ         16(AX), DI
+	MOVQ         8(AX), DI
 	LEAQ         (CX)(DI*4), CX
 	VBROADCASTSS 4(DX), Y2
 	MOVQ         CX, DI
-	MOVQ         24(AX), R8
+	MOVQ         16(AX), R8
 	IMUL3Q       $0x00000060, (AX), R9
 	LEAQ         -96(SI)(R9*1), R9
 	IMUL3Q       $0x00000140, (AX), R10
@@ -1463,7 +1463,7 @@ stripe:
 	ADDQ       $+320, R8
 	DECQ       R9
 	JNZ        stripe
-	MOVQ       48(AX), SI
+	MOVQ       40(AX), SI
 	VPERM2I128 $0x01, Y4, Y4, Y2
 	VPALIGNR   $0x0c, Y2, Y4, Y2
 	VPERM2I128 $0x01, Y2, Y2, Y3
@@ -1478,7 +1478,7 @@ stripe:
 	VADDPS     64(SI), Y3, Y3
 	VMAXPS     Y3, Y2, Y2
 	MOVQ       CX, SI
-	MOVQ       24(AX), DI
+	MOVQ       16(AX), DI
 	MOVQ       (AX), R8
 
 deletions:
@@ -1498,7 +1498,7 @@ deletions:
 	VPALIGNR   $0x04, Y1, Y1, Y2
 	VMAXPS     Y2, Y1, Y1
 	VMOVSS     X1, 8(DX)
-	CMPQ       BX, 200(AX)
+	CMPQ       BX, 192(AX)
 	JNE        row
 	VZEROUPPER
 	RET
@@ -1512,25 +1512,25 @@ TEXT ·backwardAVX2(SB), NOSPLIT, $8-16
 	ORL      $0x00008040, CX
 	MOVL     CX, 4(SP)
 	VLDMXCSR 4(SP)
-	MOVQ     200(AX), CX
+	MOVQ     192(AX), CX
 	IMUL3Q   $0x00000018, CX, CX
-	MOVQ     216(AX), DX
+	MOVQ     208(AX), DX
 	ADDQ     DX, CX
 	XORQ     DX, DX
 
 row:
 	MOVQ         DX, BX
 	INCQ         DX
-	MOVQ         200(AX), SI
+	MOVQ         192(AX), SI
 	SUBQ         BX, SI
 	DECQ         SI
-	MOVQ         192(AX), BX
-	MOVQ         96(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         88(AX), DI
 	IMUL3Q       $0x00000020, (AX), R8
 	MOVBQZX      (BX)(SI*1), BX
 	IMULQ        R8, BX
 	ADDQ         DI, BX
-	MOVQ         120(AX), DI
+	MOVQ         112(AX), DI
 	VMOVUPS      (DI), Y0
 	VMULPS       (BX), Y0, Y0
 	VPERM2I128   $0x01, Y0, Y0, Y1
@@ -1539,7 +1539,7 @@ row:
 	LEAQ         -96(DI)(R8*1), R8
 	IMUL3Q       $0x00000020, (AX), DI
 	LEAQ         -32(BX)(DI*1), DI
-	MOVQ         24(AX), BX
+	MOVQ         16(AX), BX
 	IMUL3Q       $0x00000140, (AX), R9
 	LEAQ         -320(BX)(R9*1), R9
 	MOVL         $0x00000000, BX
@@ -1568,7 +1568,7 @@ stripe:
 	ADDQ         $-320, R9
 	DECQ         BX
 	JNZ          stripe
-	MOVQ         72(AX), BX
+	MOVQ         64(AX), BX
 	VPERM2I128   $0x01, Y2, Y2, Y0
 	VPALIGNR     $0x04, Y2, Y0, Y0
 	VPERM2I128   $0x01, Y0, Y0, Y2
@@ -1585,8 +1585,8 @@ stripe:
 	VADDPS       Y2, Y1, Y1
 	VPALIGNR     $0x04, Y1, Y1, Y2
 	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS 240(AX), Y2
-	VBROADCASTSS 244(AX), Y3
+	VBROADCASTSS 232(AX), Y2
+	VBROADCASTSS 236(AX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      Y3, Y4
 	VBROADCASTSS (CX), Y5
@@ -1595,9 +1595,9 @@ stripe:
 	VFMADD231PS  Y5, Y2, Y3
 	VBROADCASTSS 16(CX), Y5
 	VMULPS       Y5, Y2, Y2
-	VBROADCASTSS 252(AX), Y5
+	VBROADCASTSS 244(AX), Y5
 	VMULPS       Y5, Y2, Y5
-	VBROADCASTSS 248(AX), Y6
+	VBROADCASTSS 240(AX), Y6
 	VFMADD231PS  Y6, Y3, Y5
 	SUBQ         $0x18, CX
 	VMOVSS       X4, (CX)
@@ -1605,10 +1605,10 @@ stripe:
 	VMOVSS       X5, 8(CX)
 	VMOVSS       X3, 12(CX)
 	VMOVSS       X2, 16(CX)
-	CMPQ         16(AX), $0x00
+	CMPQ         8(AX), $0x00
 	JNE          decode
-	MOVQ         120(AX), BX
-	MOVQ         24(AX), SI
+	MOVQ         112(AX), BX
+	MOVQ         16(AX), SI
 	MOVQ         (AX), DI
 
 complete:
@@ -1624,13 +1624,13 @@ complete:
 
 decode:
 	MOVQ         SI, BX
-	MOVQ         168(AX), SI
-	VBROADCASTSS 256(AX), Y1
-	IMULQ        16(AX), BX
-	MOVQ         144(AX), DI
+	MOVQ         160(AX), SI
+	VBROADCASTSS 248(AX), Y1
+	IMULQ        8(AX), BX
+	MOVQ         136(AX), DI
 	LEAQ         (DI)(BX*4), BX
-	MOVQ         120(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         112(AX), DI
+	MOVQ         16(AX), R8
 	MOVQ         (AX), R9
 
 completeAndDecode:
@@ -1656,7 +1656,7 @@ completeAndDecode:
 completed:
 	CMPL 4(CX), $0x4f800000
 	JHI  done
-	CMPQ DX, 200(AX)
+	CMPQ DX, 192(AX)
 	JNE  row
 
 done:
@@ -1674,8 +1674,8 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $8-8
 	ORL          $0x00008040, CX
 	MOVL         CX, 4(SP)
 	VLDMXCSR     4(SP)
-	MOVQ         120(AX), CX
-	VBROADCASTSS 256(AX), Y0
+	MOVQ         112(AX), CX
+	VBROADCASTSS 248(AX), Y0
 	MOVQ         (AX), AX
 
 stripe:
@@ -2845,29 +2845,29 @@ done:
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·viterbiAVX512(SB), NOSPLIT, $0-20
 	MOVQ         j+0(FP), AX
-	MOVQ         112(AX), CX
+	MOVQ         104(AX), CX
 	MOVL         $0x80008000, DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Z0
-	VPBROADCASTW 160(AX), Z1
-	VPBROADCASTW 162(AX), Z2
+	VPBROADCASTW 152(AX), Z1
+	VPBROADCASTW 154(AX), Z2
 	VMOVUPS      Z0, Z3
-	MOVQ         88(AX), DX
+	MOVQ         80(AX), DX
 	VPADDSW      (DX), Z1, Z4
 	XORQ         DX, DX
 
 row:
 	MOVQ     DX, BX
 	INCQ     DX
-	MOVQ     136(AX), SI
-	MOVQ     64(AX), DI
+	MOVQ     128(AX), SI
+	MOVQ     56(AX), DI
 	IMUL3Q   $0x00000040, (AX), R8
 	MOVBQZX  (SI)(BX*1), BX
 	IMULQ    R8, BX
 	ADDQ     DI, BX
 	MOVQ     CX, SI
 	MOVQ     CX, DI
-	MOVQ     16(AX), R8
+	MOVQ     8(AX), R8
 	IMUL3Q   $0x000000c0, (AX), R9
 	LEAQ     -192(SI)(R9*1), R9
 	IMUL3Q   $0x00000280, (AX), R10
@@ -2914,7 +2914,7 @@ stripe:
 	ADDQ     $+640, R8
 	DECQ     R9
 	JNZ      stripe
-	MOVQ     40(AX), BX
+	MOVQ     32(AX), BX
 	VALIGND  $0x0c, Z6, Z6, Z5
 	VPALIGNR $0x0e, Z5, Z6, Z5
 	VPCMPGTW Z4, Z5, K1
@@ -2939,7 +2939,7 @@ stripe:
 
 carried:
 	MOVQ CX, BX
-	MOVQ 16(AX), SI
+	MOVQ 8(AX), SI
 	MOVQ (AX), DI
 
 deletions:
@@ -2954,7 +2954,7 @@ deletions:
 	VPCMPGTW Z2, Z3, K1
 	KORTESTQ K1, K1
 	JNZ      done
-	CMPQ     DX, 144(AX)
+	CMPQ     DX, 136(AX)
 	JNE      row
 
 done:
@@ -2983,8 +2983,8 @@ TEXT ·forwardAVX512(SB), NOSPLIT, $8-16
 	ORL          $0x00008040, CX
 	MOVL         CX, 4(SP)
 	VLDMXCSR     4(SP)
-	MOVQ         120(AX), CX
-	MOVQ         216(AX), DX
+	MOVQ         112(AX), CX
+	MOVQ         208(AX), DX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -2996,16 +2996,16 @@ row:
 	INCQ        BX
 	VMOVUPS     Z0, Z2
 	MOVQ        CX, DI
-	MOVQ        16(AX), R8
+	MOVQ        8(AX), R8
 	LEAQ        (CX)(R8*4), CX
-	MOVQ        192(AX), R8
-	MOVQ        96(AX), R9
+	MOVQ        184(AX), R8
+	MOVQ        88(AX), R9
 	IMUL3Q      $0x00000040, (AX), R10
 	MOVBQZX     (R8)(SI*1), SI
 	IMULQ       R10, SI
 	ADDQ        R9, SI
 	MOVQ        CX, R8
-	MOVQ        24(AX), R9
+	MOVQ        16(AX), R9
 	IMUL3Q      $0x000000c0, (AX), R10
 	LEAQ        -192(DI)(R10*1), R10
 	IMUL3Q      $0x00000280, (AX), R11
@@ -3044,7 +3044,7 @@ stripe:
 	ADDQ        $+640, R9
 	DECQ        R10
 	JNZ         stripe
-	MOVQ        48(AX), SI
+	MOVQ        40(AX), SI
 	VALIGND     $0x0f, Z4, Z4, Z1
 	VALIGND     $0x0f, Z1, Z1, Z3
 	VFMADD231PS (SI), Z3, Z1
@@ -3055,7 +3055,7 @@ stripe:
 	VALIGND     $0x08, Z1, Z1, Z3
 	VFMADD231PS 192(SI), Z3, Z1
 	MOVQ        CX, SI
-	MOVQ        24(AX), DI
+	MOVQ        16(AX), DI
 	MOVQ        (AX), R8
 
 deletions:
@@ -3074,18 +3074,18 @@ deletions:
 	VADDPS       Z2, Z1, Z1
 	VPALIGNR     $0x04, Z1, Z1, Z2
 	VADDPS       Z2, Z1, Z2
-	VBROADCASTSS 240(AX), Z1
+	VBROADCASTSS 232(AX), Z1
 	VBROADCASTSS (DX), Z3
 	VMULPS       Z3, Z1, Z3
 	VBROADCASTSS 12(DX), Z4
 	VMULPS       Z4, Z1, Z4
-	VBROADCASTSS 248(AX), Z5
+	VBROADCASTSS 240(AX), Z5
 	VFMADD231PS  Z5, Z2, Z4
 	VBROADCASTSS 16(DX), Z5
 	VMULPS       Z5, Z1, Z5
-	VBROADCASTSS 252(AX), Z1
-	VFMADD231PS  Z1, Z2, Z5
 	VBROADCASTSS 244(AX), Z1
+	VFMADD231PS  Z1, Z2, Z5
+	VBROADCASTSS 236(AX), Z1
 	VADDPS       Z4, Z3, Z6
 	VMULPS       Z1, Z6, Z1
 	ADDQ         $0x18, DX
@@ -3096,7 +3096,7 @@ deletions:
 	VMOVSS       X5, 16(DX)
 	CMPL         8(DX), $0x4f800000
 	JHI          done
-	CMPQ         BX, 200(AX)
+	CMPQ         BX, 192(AX)
 	JNE          row
 
 done:
@@ -3109,8 +3109,8 @@ done:
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·accuracyAVX512(SB), NOSPLIT, $0-8
 	MOVQ         j+0(FP), AX
-	MOVQ         120(AX), CX
-	MOVQ         216(AX), DX
+	MOVQ         112(AX), CX
+	MOVQ         208(AX), DX
 	MOVL         $0xff800000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -3121,11 +3121,11 @@ row:
 	INCQ         BX
 	VMOVUPS      Z0, Z1
 	MOVQ         CX, SI
-	MOVQ         16(AX), DI
+	MOVQ         8(AX), DI
 	LEAQ         (CX)(DI*4), CX
 	VBROADCASTSS 4(DX), Z2
 	MOVQ         CX, DI
-	MOVQ         24(AX), R8
+	MOVQ         16(AX), R8
 	IMUL3Q       $0x000000c0, (AX), R9
 	LEAQ         -192(SI)(R9*1), R9
 	IMUL3Q       $0x00000280, (AX), R10
@@ -3171,7 +3171,7 @@ stripe:
 	ADDQ    $+640, R8
 	DECQ    R9
 	JNZ     stripe
-	MOVQ    48(AX), SI
+	MOVQ    40(AX), SI
 	VALIGND $0x0f, Z4, Z4, Z2
 	VALIGND $0x0f, Z2, Z2, Z3
 	VADDPS  (SI), Z3, Z3
@@ -3186,7 +3186,7 @@ stripe:
 	VADDPS  192(SI), Z3, Z3
 	VMAXPS  Z3, Z2, Z2
 	MOVQ    CX, SI
-	MOVQ    24(AX), DI
+	MOVQ    16(AX), DI
 	MOVQ    (AX), R8
 
 deletions:
@@ -3208,7 +3208,7 @@ deletions:
 	VPALIGNR $0x04, Z1, Z1, Z2
 	VMAXPS   Z2, Z1, Z1
 	VMOVSS   X1, 8(DX)
-	CMPQ     BX, 200(AX)
+	CMPQ     BX, 192(AX)
 	JNE      row
 	VZEROUPPER
 	RET
@@ -3222,25 +3222,25 @@ TEXT ·backwardAVX512(SB), NOSPLIT, $8-16
 	ORL      $0x00008040, CX
 	MOVL     CX, 4(SP)
 	VLDMXCSR 4(SP)
-	MOVQ     200(AX), CX
+	MOVQ     192(AX), CX
 	IMUL3Q   $0x00000018, CX, CX
-	MOVQ     216(AX), DX
+	MOVQ     208(AX), DX
 	ADDQ     DX, CX
 	XORQ     DX, DX
 
 row:
 	MOVQ         DX, BX
 	INCQ         DX
-	MOVQ         200(AX), SI
+	MOVQ         192(AX), SI
 	SUBQ         BX, SI
 	DECQ         SI
-	MOVQ         192(AX), BX
-	MOVQ         96(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         88(AX), DI
 	IMUL3Q       $0x00000040, (AX), R8
 	MOVBQZX      (BX)(SI*1), BX
 	IMULQ        R8, BX
 	ADDQ         DI, BX
-	MOVQ         120(AX), DI
+	MOVQ         112(AX), DI
 	VMOVUPS      (DI), Z0
 	VMULPS       (BX), Z0, Z0
 	VALIGND      $0x01, Z0, Z0, Z0
@@ -3248,7 +3248,7 @@ row:
 	LEAQ         -192(DI)(R8*1), R8
 	IMUL3Q       $0x00000040, (AX), DI
 	LEAQ         -64(BX)(DI*1), DI
-	MOVQ         24(AX), BX
+	MOVQ         16(AX), BX
 	IMUL3Q       $0x00000280, (AX), R9
 	LEAQ         -640(BX)(R9*1), R9
 	MOVL         $0x00000000, BX
@@ -3277,7 +3277,7 @@ stripe:
 	ADDQ         $-640, R9
 	DECQ         BX
 	JNZ          stripe
-	MOVQ         72(AX), BX
+	MOVQ         64(AX), BX
 	VALIGND      $0x01, Z2, Z2, Z0
 	VALIGND      $0x01, Z0, Z0, Z2
 	VFMADD231PS  (BX), Z2, Z0
@@ -3295,8 +3295,8 @@ stripe:
 	VADDPS       Z2, Z1, Z1
 	VPALIGNR     $0x04, Z1, Z1, Z2
 	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS 240(AX), Z2
-	VBROADCASTSS 244(AX), Z3
+	VBROADCASTSS 232(AX), Z2
+	VBROADCASTSS 236(AX), Z3
 	VMULPS       Z3, Z1, Z3
 	VMOVUPS      Z3, Z4
 	VBROADCASTSS (CX), Z5
@@ -3305,9 +3305,9 @@ stripe:
 	VFMADD231PS  Z5, Z2, Z3
 	VBROADCASTSS 16(CX), Z5
 	VMULPS       Z5, Z2, Z2
-	VBROADCASTSS 252(AX), Z5
+	VBROADCASTSS 244(AX), Z5
 	VMULPS       Z5, Z2, Z5
-	VBROADCASTSS 248(AX), Z6
+	VBROADCASTSS 240(AX), Z6
 	VFMADD231PS  Z6, Z3, Z5
 	SUBQ         $0x18, CX
 	VMOVSS       X4, (CX)
@@ -3315,10 +3315,10 @@ stripe:
 	VMOVSS       X5, 8(CX)
 	VMOVSS       X3, 12(CX)
 	VMOVSS       X2, 16(CX)
-	CMPQ         16(AX), $0x00
+	CMPQ         8(AX), $0x00
 	JNE          decode
-	MOVQ         120(AX), BX
-	MOVQ         24(AX), SI
+	MOVQ         112(AX), BX
+	MOVQ         16(AX), SI
 	MOVQ         (AX), DI
 
 complete:
@@ -3334,13 +3334,13 @@ complete:
 
 decode:
 	MOVQ         SI, BX
-	MOVQ         168(AX), SI
-	VBROADCASTSS 256(AX), Z1
-	IMULQ        16(AX), BX
-	MOVQ         144(AX), DI
+	MOVQ         160(AX), SI
+	VBROADCASTSS 248(AX), Z1
+	IMULQ        8(AX), BX
+	MOVQ         136(AX), DI
 	LEAQ         (DI)(BX*4), BX
-	MOVQ         120(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         112(AX), DI
+	MOVQ         16(AX), R8
 	MOVQ         (AX), R9
 
 completeAndDecode:
@@ -3366,7 +3366,7 @@ completeAndDecode:
 completed:
 	CMPL 4(CX), $0x4f800000
 	JHI  done
-	CMPQ DX, 200(AX)
+	CMPQ DX, 192(AX)
 	JNE  row
 
 done:
@@ -3384,8 +3384,8 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $8-8
 	ORL          $0x00008040, CX
 	MOVL         CX, 4(SP)
 	VLDMXCSR     4(SP)
-	MOVQ         120(AX), CX
-	VBROADCASTSS 256(AX), Z0
+	MOVQ         112(AX), CX
+	VBROADCASTSS 248(AX), Z0
 	MOVQ         (AX), AX
 
 stripe:

@@ -32,7 +32,7 @@ type Matrix struct {
 
 // floatJob is the argument of the kernels forward, backward, accuracy and scale.
 type floatJob struct {
-	stripes, lanes, stride               int
+	stripes, stride                      int
 	links, spansUp, spansDown, emissions []float32
 	cells, forward, usage                []float32
 	residues                             []byte
@@ -62,7 +62,7 @@ func (x *Matrix) Cells(i, k int) (matched, inserted, deleted float32) {
 func (x *Matrix) newJob(c *chain[float32]) *floatJob {
 	m := x.model
 	x.job = floatJob{
-		stripes: m.stripes, lanes: m.lanes, stride: x.stride,
+		stripes: m.stripes, stride: x.stride,
 		links: c.links, spansUp: c.spansUp, spansDown: c.spansDown, emissions: m.odds,
 		loop: x.mode.Loop, move: x.mode.Move, again: x.mode.Again, finish: x.mode.Finish,
 	}

@@ -1,6 +1,11 @@
 package simd
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"unsafe"
+)
 
 const (
 	bandVectors = 8 // as many vectors of diagonals as stay in registers
@@ -34,6 +39,7 @@ type diagonalJob struct {
 	vectors, lanes   int
 	sums             []int8
 	limit            int8
+	best             int // the highest score
 }
 
 // NewUngapped rounds scores to bytes.
@@ -43,7 +49,7 @@ func newUngapped(p *path, scores Scores) *Ungapped {
 	length := len(scores[0]) - 1
 	u := &Ungapped{path: p, period: max(length+2, longStride), lanes: p.width}
 	if u.lanes == 0 {
-		u.lanes = u.period
+		u.lanes = wordBytes * ceilDiv(u.period, wordBytes)
 	}
 	u.vectors = ceilDiv(u.period, u.lanes)
 	u.rowBytes = u.period + longStride + u.vectors*u.lanes
@@ -69,7 +75,7 @@ func byteCost(nats float64) int { return round(-byteScale*nats, 0, math.MaxUint8
 func (u *Ungapped) Score(t Target, s *Scratch) float64 {
 	j := &s.diagonals
 	j.scores, j.rowBytes, j.period, j.lanes, j.residues = u.scores, u.rowBytes, u.period, u.lanes, t.Codes
-	j.sums = aligned(j.sums, u.vectors*u.lanes)
+	j.sums, j.best = aligned(j.sums, u.vectors*u.lanes), u.best
 	const exit = 3 // one bit, for the choice between another segment and none
 	move := t.moveCost
 	toll := move + u.entry + exit
@@ -125,25 +131,51 @@ func bandGo(j *diagonalJob) int32 {
 	return top
 }
 
-// climbGo adds to the sums until one passes the limit.
-// It returns the number of residues taken, and the highest sum in its lowest byte.
+// climbGo adds to the sums until one passes the limit. It returns the number of residues taken,
+// and in its lowest byte the highest sum. That may be one from before the call.
 func climbGo(j *diagonalJob) (int, int32) {
-	top, column, sums := int32(byteFloor), j.column, j.sums
+	top, column := int(slices.Max(j.sums)), j.column
 	for i, code := range j.residues {
-		for d, score := range j.scores[int(code)*j.rowBytes+column:][:len(sums)] {
-			sum := max(int32(sums[d])+int32(score), byteFloor)
-			if sum > top {
-				sum = min(sum, math.MaxInt8)
-				top = sum
+		sums, scores := j.sums, j.scores[int(code)*j.rowBytes+column:]
+		for len(sums) > 0 {
+			if top+j.best < 0 {
+				done := addBelow(sums, scores, top)
+				sums, scores = sums[done:], scores[done:]
 			}
-			sums[d] = int8(sum)
+			n := min(wordBytes, len(sums))
+			for d, score := range scores[:n] {
+				sum := min(max(int(sums[d])+int(score), byteFloor), math.MaxInt8)
+				sums[d], top = int8(sum), max(top, sum)
+			}
+			sums, scores = sums[n:], scores[n:]
 		}
-		if top > int32(j.limit) || top == math.MaxInt8 {
-			return i + 1, top
+		if top > int(j.limit) || top == math.MaxInt8 {
+			return i + 1, int32(top)
 		}
 		if column++; column == j.period {
 			column = 0
 		}
 	}
-	return len(j.residues), top
+	return len(j.residues), int32(top)
+}
+
+const wordBytes = 8
+
+// addBelow adds eight scores at a time in an ordinary register, up to the first eight of which a sum
+// would pass top. It returns the number done. Every sum must be negative, before and after.
+func addBelow(sums, scores []int8, top int) (done int) {
+	const ones, signs = 0x0101010101010101, 0x8080808080808080
+	bytesOf := func(s []int8) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)) }
+	to, from, margin := bytesOf(sums), bytesOf(scores)[:len(sums)], ones*uint64(-1-top)
+	for ; done+wordBytes <= len(to); done += wordBytes {
+		// With signs flipped both count from the floor, and a total keeps its sign bit if it is above that.
+		word := to[done : done+wordBytes]
+		total := (binary.LittleEndian.Uint64(word) ^ signs) + (binary.LittleEndian.Uint64(from[done:done+wordBytes]) ^ signs)
+		above := total & signs
+		if total &= above - above>>7; (total+margin)&signs != 0 {
+			break
+		}
+		binary.LittleEndian.PutUint64(word, total|signs)
+	}
+	return done
 }

@@ -20,7 +20,7 @@ type Viterbi struct {
 
 // wordJob is the argument of the kernel viterbi.
 type wordJob struct {
-	stripes, lanes                         int
+	stripes                                int
 	links, spansUp, emissions, idle, cells []int16
 	residues                               []byte
 	begin, limit                           int16
@@ -70,7 +70,7 @@ func word(nats float64) int16  { return saturate(wordScale * nats) }
 // It may stop as soon as the score is enough.
 func (v *Viterbi) Score(t Target, enough float64, s *Scratch) float64 {
 	j := &s.words
-	j.stripes, j.lanes, j.links, j.spansUp, j.emissions = v.stripes, v.lanes, v.links, v.spansUp, v.emissions
+	j.stripes, j.links, j.spansUp, j.emissions = v.stripes, v.links, v.spansUp, v.emissions
 	j.idle = v.idle
 	j.cells = aligned(j.cells, states*v.padded())
 	fill(j.cells, math.MinInt16)
@@ -95,20 +95,17 @@ func (v *Viterbi) Score(t Target, enough float64, s *Scratch) float64 {
 // It returns the number of residues taken, and the highest match cell in its low half.
 func viterbiGo(j *wordJob) (int, int32) {
 	const nothing = math.MinInt16
-	n, top := j.lanes, int32(nothing)
+	top, begin := int32(nothing), int32(j.begin)
+	cells, weights := cellsOf(j.cells, j.stripes), linksOf(j.links, j.stripes)
 	for row, code := range j.residues {
-		emissions := j.emissions[int(code)*j.stripes*n:]
 		arriving, d := int32(nothing), int32(nothing)
-		for lane := range n {
-			for q := range j.stripes {
-				c, t := j.cells[q*states*n+lane:], j.links[q*links*n+lane:]
-				oldM, oldI, oldD := int32(c[match*n]), int32(c[insert*n]), int32(c[deletion*n])
-				m := max(arriving, int32(j.begin)+int32(t[entry*n]), nothing) + int32(emissions[q*n+lane])
-				m = min(max(m, nothing), math.MaxInt16)
-				arriving = max(oldM+int32(t[mm*n]), oldI+int32(t[im*n]), oldD+int32(t[dm*n]))
-				c[match*n], c[insert*n], c[deletion*n] = int16(m), int16(max(oldM, oldI+int32(t[ii*n]))), int16(d)
-				d, top = max(m+int32(t[md*n]), d+int32(t[dd*n]), nothing), max(top, m)
-			}
+		for k, emission := range j.emissions[int(code)*j.stripes:][:len(cells)] {
+			c, t := &cells[k], &weights[k]
+			oldM, oldI := int32(c[match]), int32(c[insert])
+			m := min(max(max(arriving, begin+int32(t[entry]), nothing)+int32(emission), nothing), math.MaxInt16)
+			arriving = max(oldM+int32(t[mm]), oldI+int32(t[im]), int32(c[deletion])+int32(t[dm]))
+			c[match], c[insert], c[deletion] = int16(m), int16(max(oldM, oldI+int32(t[ii]))), int16(d)
+			d, top = max(m+int32(t[md]), d+int32(t[dd]), nothing), max(top, m)
 		}
 		if top > int32(j.limit) {
 			return row + 1, top
