@@ -12,7 +12,12 @@ import (
 	"github.com/gohmm/hmm/internal/parallel"
 )
 
-const folds = 5
+const (
+	folds = 5
+	// enoughValues is the size of sample that the search can go through in some seconds.
+	enoughValues = 150_000
+	outlineSteps = 80 // are enough to draw a case
+)
 
 // Trial is how a design did in cross-validation.
 type Trial struct {
@@ -36,8 +41,7 @@ type search struct {
 }
 
 func (t *trainer) newSearch() *search {
-	// The search takes about a second for each 5,000 values, at full length.
-	const enoughValues, enoughPerClass = 300_000, 10
+	const enoughPerClass = 10
 	s, lengths := &search{trainer: t}, make([]float64, t.cases.count())
 	for i := range lengths {
 		lengths[i] = float64(t.cases.length(i))
@@ -74,8 +78,7 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.try(ctx, s.shapes(first)); err != nil {
 		return err
 	}
-	const sweeps = 2
-	for range sweeps {
+	for range s.sweeps() {
 		for _, vary := range []func(Design) []Design{s.families, s.floors, s.slopes, s.shapes} {
 			if err := s.try(ctx, vary(s.trials[0].Design)); err != nil {
 				return err
@@ -83,6 +86,14 @@ func (s *search) run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// sweeps is fewer if even a few cases of each class make a large sample.
+func (s *search) sweeps() int {
+	if s.sample.count()*min(s.length, 2*outlineSteps)*s.sample.width > 2*enoughValues {
+		return 1
+	}
+	return 2
 }
 
 // untested is the design for one case of each class.
@@ -97,7 +108,6 @@ func (s *search) untested(d Design) Design {
 // shapes varies the chain. Ordered states follow the outline of a case, which averaging keeps,
 // and free ones its texture, which it would lose.
 func (s *search) shapes(d Design) (designs []Design) {
-	const outlineSteps = 80
 	stride := max(s.length/outlineSteps, 1)
 	if s.Symbols != nil {
 		stride = 1
@@ -120,7 +130,7 @@ func (s *search) shapes(d Design) (designs []Design) {
 
 func (s *search) families(d Design) (designs []Design) {
 	const mostCorrelated = 32 // columns; covariances cost their square
-	families := []emit.Family{emit.Gaussian{}, emit.Mixture{Components: 2}, emit.Mixture{Components: 4}}
+	families := []emit.Family{emit.Gaussian{}, emit.StudentT{}, emit.Mixture{Components: 2}, emit.Mixture{Components: 4}}
 	if s.sample.width <= mostCorrelated {
 		families = append(families, emit.TiedGaussian{}, emit.FullGaussian{})
 	}
@@ -168,6 +178,9 @@ func (s *search) heldOut(scores [][]float64) heldOut {
 // crossValidate scores the tested cases, each by models of the other folds.
 func (s *search) crossValidate(ctx context.Context, d Design) ([][]float64, error) {
 	steps := d.steps(s.sample)
+	if !d.Ordered && d.Stride == 1 {
+		steps = steps.cropped(max(enoughValues/steps.count()/s.sample.width, 4*outlineSteps))
+	}
 	d.newScaling(steps).apply(steps)
 	scores := make([][]float64, steps.count())
 	err := parallel.Try(folds, s.Workers, func(fold int) error {

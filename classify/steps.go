@@ -57,6 +57,18 @@ func (c cases) pick(indexes []int) cases {
 	return cases{pick(c.values, indexes), pick(c.symbols, indexes), c.width}
 }
 
+// cropped keeps the start of each case, which is enough to show its texture.
+func (c cases) cropped(length int) cases {
+	short := cases{width: c.width}
+	for _, values := range c.values {
+		short.values = append(short.values, values[:min(len(values), length*c.width)])
+	}
+	for _, symbols := range c.symbols {
+		short.symbols = append(short.symbols, symbols[:min(len(symbols), length)])
+	}
+	return short
+}
+
 func pick[T any](all []T, indexes []int) (picked []T) {
 	if all == nil {
 		return nil
