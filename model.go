@@ -205,6 +205,18 @@ func namesOrNumbers(names []string, count int) []string {
 // Columns names the observed columns, or is nil.
 func (m *Model) Columns() []string { return slices.Clone(m.columns) }
 
+// ColumnNames is Columns or, if the model has none, "x1", "x2" and so on, or "symbol".
+func (m *Model) ColumnNames() []string {
+	names := m.Columns()
+	if names == nil && m.Input().Symbols > 0 {
+		return []string{"symbol"}
+	}
+	for c := len(names); c < m.size.Columns; c++ {
+		names = append(names, "x"+strconv.Itoa(c+1))
+	}
+	return names
+}
+
 // Start returns the probability of each state at the first step.
 func (m *Model) Start() []float64 { return slices.Clone(m.start) }
 

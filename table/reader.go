@@ -137,6 +137,9 @@ func (r *Reader) SequenceColumn() string {
 // TimeColumn names the column in Rows.Time, if there is one.
 func (r *Reader) TimeColumn() string { return r.plan.name(r.plan.time) }
 
+// ClockColumn names the column in Rows.Clock: the time column, given or guessed.
+func (r *Reader) ClockColumn() string { return r.plan.name(r.plan.clock) }
+
 // HasDates tells whether the time column, given or guessed, holds dates or times of day.
 func (r *Reader) HasDates() bool { return len(r.orders) > 0 && r.orders[0].dated }
 

@@ -45,6 +45,7 @@ and a cause:
 	cmd.Flags().StringVar(&w.statePath, "state", "", "resume from this `FILE` if it exists; save to it every minute, at the end and on Ctrl-C")
 	cmd.Flags().BoolVar(&w.onlyAlarms, "only-alarms", false, "print only the rows with an alarm, and their line")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error { return w.run(args[0]) })
+	w.plot.plot = addPlot(cmd, w.flags.in, "the data, its scores and its alarms, at its end,")
 	return cmd
 }
 
@@ -58,10 +59,11 @@ type watching struct {
 	named    map[string]*anomaly.Watcher
 	current  []*anomaly.Watcher // by sequence
 	verdicts verdicts
+	plot     alarmPlot
 }
 
 func (w *watching) run(path string) error {
-	err := cmp.Or(w.flags.prepare(), checkNotInput(w.out.path, w.flags.modelPath), checkOutputs([]string{w.out.path, w.statePath}, path))
+	err := cmp.Or(w.flags.prepare(), checkNotInput(w.out.path, w.flags.modelPath), checkOutputs([]string{w.out.path, w.statePath, w.plot.path}, path))
 	if err != nil {
 		return err
 	}
@@ -171,6 +173,7 @@ func (w *watching) answer(t *watchedTable, rows *table.Rows, to *table.Writer) e
 			v.add(result)
 		}
 	}
+	w.plot.add(t, rows, v)
 	if !w.onlyAlarms {
 		return cmp.Or(to.Write(len(v.alarms), append(t.Carried(rows), v.columns(t.options, 0)...)...), fault)
 	}

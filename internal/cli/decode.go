@@ -18,6 +18,7 @@ type decoder struct {
 	best, sample, delay positive
 	beam                amount
 	live                bool
+	plot                *plot
 }
 
 func decodeCommand() *cobra.Command {
@@ -41,7 +42,8 @@ For what could be known at the time, use "hmm filter".`,
 	flags.Var(&d.beam, "beam", "drop the paths that fall `X` behind the best, in log-probability")
 	flags.BoolVar(&d.live, "live", false, "print each row once no later one can change it, in bounded memory")
 	flags.Var(&d.delay, "max-delay", fmt.Sprintf("with --live: hold back at most `N` rows, and then trust the best path so far (default %d)", hmm.DefaultDelay))
-	d.cmd.MarkFlagsMutuallyExclusive("best", "sample", "live")
+	d.plot = addPlot(d.cmd, in, "the data, coloured by state,")
+	d.cmd.MarkFlagsMutuallyExclusive("best", "sample", "live", "plot")
 	d.cmd.MarkFlagsMutuallyExclusive("best", "sample", "beam")
 	d.cmd.PreRunE = before(d.cmd.PreRunE, func() error {
 		in.options.Live = d.live
@@ -79,6 +81,7 @@ func (d *decoder) run(j job) error {
 	if err != nil {
 		return data.locate(err)
 	}
+	d.plot.states(j.model, data, path.States)
 	return j.writer.Write(data.rows.Len, append(j.reader.Carried(data.rows), stateColumn(j.model, table.Scatter(data.groups, path.States)))...)
 }
 

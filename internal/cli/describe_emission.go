@@ -8,19 +8,10 @@ import (
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
-	"github.com/gohmm/hmm/transform"
+	"github.com/gohmm/hmm/report"
 )
 
-// modelledNames names the columns as the emission sees them, such as log-return(close).
-func modelledNames(m *hmm.Model) []string {
-	names := printable(observationNames(m))
-	for c, column := range m.Transform() {
-		if column.Change != transform.None {
-			names[c] = string(column.Change) + "(" + names[c] + ")"
-		}
-	}
-	return names
-}
+func modelledNames(m *hmm.Model) []string { return printable(report.ModelledNames(m)) }
 
 // emissionDescriber returns what gives the lines about a state's emission.
 func emissionDescriber(family emit.Family, columns []string) func(state int) []string {

@@ -20,6 +20,7 @@ type forecaster struct {
 	steps  positive
 	level  float64
 	future string
+	plot   *plot
 }
 
 func forecastCommand() *cobra.Command {
@@ -35,6 +36,7 @@ A model with a transform predicts the transformed values, such as returns.`,
   hmm forecast sales.json sales.csv --steps 7 --level 0.8 --future prices.csv`,
 	}
 	f.in = applyModel(f.cmd, f.run)
+	f.plot = addPlot(f.cmd, f.in, "the last rows and the forecast")
 	flags := f.cmd.Flags()
 	flags.Var(&f.steps, "steps", "predict `K` steps ahead")
 	flags.Float64Var(&f.level, "level", 0.9, "the probability `P` that a value lies between low and high")
@@ -71,6 +73,7 @@ func (f *forecaster) run(j job) error {
 		if err != nil {
 			return f.explain(err)
 		}
+		f.plot.forecast(j.model, d, predictions, f.level)
 		columns := append(j.reader.CarriedSequence(slices.Repeat([]int32{sequence}, len(predictions))), forecastColumns(j.model, predictions)...)
 		if err := j.writer.Write(len(predictions), columns...); err != nil {
 			return err

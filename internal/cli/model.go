@@ -98,5 +98,5 @@ func ofColumn(m *hmm.Model, column int, figure string) string {
 	if modelledColumns(m) == 1 {
 		return figure
 	}
-	return figure + "_" + observationNames(m)[column]
+	return figure + "_" + m.ColumnNames()[column]
 }

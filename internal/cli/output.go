@@ -66,6 +66,9 @@ func (out *output) write(fill func(*table.Writer) error) error {
 		return err
 	}
 	writeTable := func(to io.Writer) error {
+		if out.cmd.Flags().Changed("plot") && isStdout(out.path) {
+			to = dispensable{to} // the picture is still wanted
+		}
 		w := table.NewWriter(to, format, workers(out.cmd))
 		if err := fill(w); err != nil {
 			return err

@@ -32,6 +32,7 @@ start and end are values of the time or frame column, or else rows counted from 
 	each := cmd.Flags().Bool("each", false, "print a row for each repetition, with its start and end")
 	cmd.Flags().BoolVar(&in.options.Live, "live", false, "print such a row as soon as a repetition is over, from the frames so far")
 	cmd.AddCommand(repsEvalCommand())
+	var picture *plot
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		live := in.options.Live
 		return in.readFrames(args[0], func(t *frameTable) error {
@@ -39,10 +40,11 @@ start and end are values of the time or frame column, or else rows counted from 
 				if live {
 					return countLive(t, w)
 				}
-				found, err := countAll(t, workers(cmd))
+				frames, found, err := countAll(t, workers(cmd))
 				if err != nil {
 					return err
 				}
+				picture.repetitions(t, frames, found)
 				if *each {
 					return writeEach(t, w, found)
 				}
@@ -54,13 +56,14 @@ start and end are values of the time or frame column, or else rows counted from 
 			})
 		})
 	})
+	picture = addPlot(cmd, in.input, "the movement, with each repetition shaded,")
+	cmd.MarkFlagsMutuallyExclusive("live", "plot")
 	return cmd
 }
 
-// countAll reads the whole table, and gives the repetitions of each sequence.
-func countAll(t *frameTable, workers int) ([][]reps.Repetition, error) {
-	var frames [][]float64
-	err := t.eachFrame(func(sequence int32, frame []float64) error {
+// countAll reads the whole table, and gives the frames and the repetitions of each sequence.
+func countAll(t *frameTable, workers int) (frames [][]float64, found [][]reps.Repetition, err error) {
+	err = t.eachFrame(func(sequence int32, frame []float64) error {
 		if int(sequence) == len(frames) {
 			frames = append(frames, nil)
 		}
@@ -68,10 +71,10 @@ func countAll(t *frameTable, workers int) ([][]reps.Repetition, error) {
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	found := make([][]reps.Repetition, len(frames))
-	return found, parallel.Try(len(frames), workers, func(i int) (err error) {
+	found = make([][]reps.Repetition, len(frames))
+	return frames, found, parallel.Try(len(frames), workers, func(i int) (err error) {
 		found[i], err = reps.Count(frames[i], t.options)
 		return err
 	})

@@ -63,7 +63,7 @@ func countClip(in *frameInput, folder, name string) (count int, err error) {
 			continue
 		}
 		err = in.readFrames(path, func(t *frameTable) error {
-			people, err := countAll(t, workers(in.cmd))
+			_, people, err := countAll(t, workers(in.cmd))
 			for _, found := range people {
 				count = max(count, len(found))
 			}

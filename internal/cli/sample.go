@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +48,7 @@ The same --seed gives the same rows. The other commands read the output as it is
 }
 
 func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) error {
-	names, stateNames, in, alphabet := observationNames(m), m.StateNames(), m.Input(), m.Symbols()
+	names, stateNames, in, alphabet := m.ColumnNames(), m.StateNames(), m.Input(), m.Symbols()
 	blockRows := max(1, 1<<17/len(names))
 	// The model's own columns keep their names, so that it can read the rows back.
 	sequenceName, stateName := "sequence", "state"
@@ -109,19 +108,4 @@ func mixedColumns(values []float64, names []string, alphabets [][]string) []tabl
 		columns[c] = codes(names[c], symbols, alphabet)
 	}
 	return columns
-}
-
-// observationNames returns a model's columns, or names for them if it has none.
-func observationNames(m *hmm.Model) []string {
-	if names := m.Columns(); names != nil {
-		return names
-	}
-	if m.Input().Symbols > 0 {
-		return []string{"symbol"}
-	}
-	var names []string
-	for i := range m.Input().Columns {
-		names = append(names, "x"+strconv.Itoa(i+1))
-	}
-	return names
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/internal/pack"
+	"github.com/gohmm/hmm/report"
 )
 
 func init() { register(showCommand) }
@@ -25,18 +27,29 @@ func showCommand() *cobra.Command {
 		Short: "Describe a model for a person to read",
 		Long: `Check a model and describe it: how likely each state is at the start, its share of the time
 in the long run (the stationary distribution), how long it lasts (its dwell time),
-what it emits and where it leads. Numbers are rounded; --json prints the model in full.`,
-		Example: "  hmm show nile.json",
-		Args:    arguments("MODEL"),
+what it emits and where it leads. Numbers are rounded; --json prints the model in full.
+
+The model of any application, such as "hmm seg" or "hmm anomaly", is described too.`,
+		Example: `  hmm show nile.json
+  hmm show nile.json --dot | dot -Tsvg -o states.svg`,
+		Args: arguments("MODEL"),
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print the model file, checked and at full precision")
+	asDot := cmd.Flags().Bool("dot", false, "print the state graph for Graphviz")
+	cmd.MarkFlagsMutuallyExclusive("json", "dot")
 	path := cmd.Flags().StringP("output", "o", "", "write to `FILE`")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
 		if err := checkNotInput(*path, args...); err != nil {
 			return err
 		}
+		var write func(hmm.Trained, io.Writer) error
+		if *asJSON {
+			write = hmm.Trained.Save
+		} else if *asDot {
+			write = func(m hmm.Trained, w io.Writer) error { return report.Dot(w, m.Model) }
+		}
 		return withFile(args[0], func(file *os.File, name string) error {
-			text, err := describeFile(file, *asJSON)
+			text, err := describeFile(file, write)
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
@@ -46,7 +59,8 @@ what it emits and where it leads. Numbers are rounded; --json prints the model i
 	return cmd
 }
 
-func describeFile(file io.Reader, asJSON bool) (string, error) {
+// describeFile gives a model in words, unless there is a way to write it.
+func describeFile(file io.Reader, write func(hmm.Trained, io.Writer) error) (string, error) {
 	var seen bytes.Buffer
 	m, err := readModel(io.TeeReader(file, &seen))
 	if err != nil {
@@ -54,16 +68,16 @@ func describeFile(file io.Reader, asJSON bool) (string, error) {
 		if describe == nil {
 			return "", err
 		}
-		if asJSON {
-			return "", wrongCall(`--json is for the models of "hmm fit"`)
+		if write != nil {
+			return "", wrongCall(`--json and --dot are for the models of "hmm fit"`)
 		}
 		return describe(io.MultiReader(&seen, file))
 	}
-	if !asJSON {
-		return headline(m.Model) + "\n\n" + describeStates(m.Model) + "\n" + describeChain(m.Model), nil
+	if write == nil {
+		return describeModel(m), nil
 	}
 	var text bytes.Buffer
-	err = m.Save(&text)
+	err = write(m, &text)
 	return text.String(), err
 }
 

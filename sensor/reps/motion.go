@@ -26,8 +26,7 @@ func newMotion(frames []float64, o Options, centred bool) motion {
 	}
 	for t := range m.seen {
 		frame := frames[t*o.Width:][:o.Width]
-		// Estimators write zeros where they found nobody. A few angles may truly be zero.
-		lost := o.Width > 3 && !slices.ContainsFunc(frame, func(x float64) bool { return x != 0 })
+		lost := Lost(frame)
 		for k, x := range frame {
 			if columns[k][t] = x; lost || !(math.Abs(x) < 1e150) {
 				columns[k][t] = math.NaN()
@@ -153,4 +152,9 @@ func (m motion) weighted() motion {
 		out.columns = append(out.columns, column{values, c.noise * weight})
 	}
 	return out
+}
+
+// Lost tells whether a frame is the zeros that estimators write where they found nobody. A few angles may truly be zero.
+func Lost(frame []float64) bool {
+	return len(frame) > 3 && !slices.ContainsFunc(frame, func(x float64) bool { return x != 0 })
 }
