@@ -92,7 +92,7 @@ func (m *Model) Decode(d *Data, options ...Option) (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
-	states := spill.Make[int32](d.Rows())
+	states := spill.MakeDirty[int32](d.Rows())
 	scores, err := job.Decode(context.Background(), states)
 	if err != nil {
 		return Path{}, locate(err, job, d)
@@ -117,7 +117,7 @@ func (m *Model) Posterior(d *Data, options ...Option) (Posterior, error) {
 	if err != nil {
 		return Posterior{}, err
 	}
-	smoothed := spill.Make[float64](d.Rows() * m.histories())
+	smoothed := spill.MakeDirty[float64](d.Rows() * m.histories())
 	scores, err := job.Smooth(context.Background(), smoothed)
 	if err != nil {
 		return Posterior{}, locate(err, job, d)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -52,12 +53,32 @@ func bytesOf[T any](values []T) []byte {
 
 // Make is make, for a T that holds no pointers.
 func Make[T any](n int) []T {
-	var one T
-	size := n * int(unsafe.Sizeof(one))
-	if fits(size) {
+	if fits(n * int(unsafe.Sizeof(*new(T)))) {
 		return make([]T, n)
 	}
-	// Writing the zeros claims the room now. A full disk under a mapped page would be a crash.
+	return makeOnDisk[T](n)
+}
+
+// MakeDirty is Make for an array that will be overwritten in full. It starts with any contents, which
+// spares one goroutine from clearing what all the others wait for: a sixth of the time of smoothing.
+func MakeDirty[T any](n int) []T {
+	const worthwhile = 64 << 10
+	size := n * int(unsafe.Sizeof(*new(T)))
+	if size < worthwhile {
+		return Make[T](n)
+	}
+	if !fits(size) {
+		return makeOnDisk[T](n)
+	}
+	var room strings.Builder // the standard library's one way to get memory that is not cleared
+	room.Grow(size)
+	room.WriteByte(0)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(room.String()))), n)
+}
+
+// makeOnDisk writes the zeros, to claim the room now. A full disk under a mapped page would be a crash.
+func makeOnDisk[T any](n int) []T {
+	var one T
 	var p Pile[T]
 	p.moveToDisk()
 	for zeros := make([]T, 1<<20/unsafe.Sizeof(one)); p.length < n; {

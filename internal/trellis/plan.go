@@ -2,6 +2,7 @@ package trellis
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
 )
@@ -61,8 +62,8 @@ func (r *run) plan(margin int) {
 			r.tasks = append(r.tasks, task{pieces: r.pieces[from:min(to, len(r.pieces))]})
 		}
 	}
-	if wholeRows := r.rows() - pieceRows; wholeRows > 0 {
-		r.shareSequences(wholeRows)
+	if pieceRows < r.rows() {
+		r.shareSequences()
 	}
 }
 
@@ -81,22 +82,14 @@ func (r *run) taskCount(rows int) int {
 
 func (r *run) cyclesPerRow() int { return min(r.rowCycles, r.laneCycles/kernel.Width) }
 
-// shareSequences adds tasks for the sequences that are not cut.
-func (r *run) shareSequences(rows int) {
-	tasks := r.taskCount(rows)
-	if tasks == 1 {
-		r.tasks = append(r.tasks, task{end: len(r.Ends)})
-		return
-	}
-	share := (rows + tasks - 1) / tasks
-	first, taken, sequences, group := 0, 0, 0, min(r.lanesPerTile, kernel.Width)
-	for i := range r.Ends {
-		if from, to := r.bounds(i); to-from <= r.longestWhole {
-			taken, sequences = taken+to-from, sequences+1
-		}
-		if taken >= share && sequences&(group-1) == 0 || i == len(r.Ends)-1 && taken > 0 {
-			r.tasks = append(r.tasks, task{first: first, end: i + 1})
-			first, taken, sequences = i+1, 0, 0
+// shareSequences adds tasks for the sequences that are not cut. Each gets an equal share of all
+// rows, rounded to whole groups of lanes.
+func (r *run) shareSequences() {
+	tasks, group, first := r.taskCount(r.rows()), min(r.lanesPerTile, kernel.Width), 0
+	for i := 1; i <= tasks; i++ {
+		end, _ := slices.BinarySearch(r.Ends, r.first+int(int64(r.rows())*int64(i)/int64(tasks)))
+		if end = min(end/group*group+group, len(r.Ends)); end > first {
+			r.tasks, first = append(r.tasks, task{first: first, end: end}), end
 		}
 	}
 }
