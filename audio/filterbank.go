@@ -3,8 +3,6 @@ package audio
 import (
 	"math"
 	"sync"
-
-	"gonum.org/v1/gonum/dsp/fourier"
 )
 
 // Features describe the telephone band, which every microphone and file carries, so that a model
@@ -65,12 +63,11 @@ func (f *Filterbank) Flush(dst []float64) []float64 {
 
 // analyser holds the tables and scratch for one goroutine.
 type analyser struct {
-	fft      *fourier.FFT
-	window   [windowSize]float64
-	frame    [fftSize]float64
-	spectrum [fftSize/2 + 1]complex128
-	power    [fftSize/2 + 1]float64
-	bands    [Bands]struct {
+	fft    fft
+	window [windowSize]float64
+	frame  [fftSize]float64
+	power  [half]float64
+	bands  [Bands]struct {
 		first   int
 		weights []float64
 	}
@@ -79,7 +76,8 @@ type analyser struct {
 var analysers = sync.Pool{New: func() any { return newAnalyser() }}
 
 func newAnalyser() *analyser {
-	a := &analyser{fft: fourier.NewFFT(fftSize)}
+	a := new(analyser)
+	a.fft.init()
 	for i := range a.window { // Hamming's
 		a.window[i] = 0.54 - 0.46*math.Cos(2*math.Pi*float64(i)/windowSize)
 	}
@@ -106,9 +104,7 @@ func (a *analyser) analyse(dst, samples []float64) {
 	for i, x := range samples[:windowSize] {
 		a.frame[i] = x * a.window[i]
 	}
-	for k, c := range a.fft.Coefficients(a.spectrum[:], a.frame[:]) {
-		a.power[k] = real(c)*real(c) + imag(c)*imag(c)
-	}
+	a.fft.power(&a.power, &a.frame)
 	for b := range a.bands {
 		band, sum := &a.bands[b], 0.0
 		for k, p := range a.power[band.first:][:len(band.weights)] {

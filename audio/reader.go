@@ -19,7 +19,7 @@ type Reader struct {
 		decode(dst []float32) ([]float32, error)
 	}
 	samples []float32
-	given int64
+	given   int64
 }
 
 // bufferSize is the most that is decoded at once.

@@ -15,18 +15,12 @@ import (
 
 func init() {
 	register(speechCommand)
-	describers["speech"] = describeSpeech
+	describers["speech"] = describeWith(words.ReadModel, speechSummary)
 }
 
 func speechCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "speech",
-		Short: "Recognise spoken words, learnt from your own recordings",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(speechTrainCommand(), speechRunCommand(), speechAlignCommand(), speechEvalCommand())
-	return cmd
+	return group("speech", "Recognise spoken words, learnt from your own recordings",
+		speechTrainCommand(), speechRunCommand(), speechAlignCommand(), speechEvalCommand())
 }
 
 func speechTrainCommand() *cobra.Command {
@@ -57,7 +51,7 @@ recorded can be recognised too.`,
 			return err
 		}
 		if *lexicon != "" {
-			if options.Lexicon, err = readWith(*lexicon, words.ReadLexicon); err != nil {
+			if options.Lexicon, err = loadWith(*lexicon, words.ReadLexicon); err != nil {
 				return err
 			}
 		}
@@ -79,17 +73,6 @@ recorded can be recognised too.`,
 	return cmd
 }
 
-// readWith parses a file, and puts its name before any error.
-func readWith[T any](path string, parse func(io.Reader) (T, error)) (value T, err error) {
-	err = withFile(path, func(file *os.File, name string) error {
-		if value, err = parse(file); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
-	return value, err
-}
-
 // saveWith writes a model, and then prints its summary unless the model went to standard output.
 func saveWith(path string, m io.WriterTo, summary string) error {
 	err := writeFile(path, func(w io.Writer) error {
@@ -102,14 +85,6 @@ func saveWith(path string, m io.WriterTo, summary string) error {
 	return printText("", summary)
 }
 
-func describeSpeech(file io.Reader) (string, error) {
-	m, err := words.ReadModel(file)
-	if err != nil {
-		return "", err
-	}
-	return speechSummary(m), nil
-}
-
 func speechSummary(m *words.Model) string {
 	const mostShown = 30
 	list := func(title string, names []string) string {
@@ -119,9 +94,9 @@ func speechSummary(m *words.Model) string {
 		}
 		return text + "\n"
 	}
-	text := fmt.Sprintf("A speech recogniser of %d states.\n", m.States()) + list("words", m.Vocabulary())
+	text := fmt.Sprintf("A speech recogniser of %d states.\n", m.States()) + list("words", printable(m.Vocabulary()))
 	if phonemes := m.Phonemes(); phonemes != nil {
-		text += list("phonemes", phonemes)
+		text += list("phonemes", printable(phonemes))
 	}
 	return text
 }

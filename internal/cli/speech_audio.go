@@ -57,9 +57,8 @@ func (in *audioInput) stream(path string, use func(*audio.Reader) error) error {
 
 // each hands whole sounds to use, on all workers. It returns the error of the first that has one.
 func (in *audioInput) each(paths []string, use func(i int, s audio.Sound) error) error {
-	errs := make([]error, len(paths))
-	parallel.For(len(paths), workers(in.cmd), func(_, i int) {
-		errs[i] = in.stream(paths[i], func(r *audio.Reader) error {
+	return parallel.Try(len(paths), workers(in.cmd), func(i int) error {
+		return in.stream(paths[i], func(r *audio.Reader) error {
 			s, err := r.ReadAll(audio.FeatureRate)
 			if err != nil {
 				return err
@@ -67,7 +66,6 @@ func (in *audioInput) each(paths []string, use func(i int, s audio.Sound) error)
 			return use(i, s)
 		})
 	})
-	return cmp.Or(errs...)
 }
 
 func (in *audioInput) readAll(paths []string) ([]audio.Sound, error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,12 +30,12 @@ func addRecognition(cmd *cobra.Command) *recognition {
 }
 
 func (r *recognition) run(model string, in *audioInput, paths []string) ([]words.Transcript, error) {
-	m, err := readWith(model, words.ReadModel)
+	m, err := loadWith(model, words.ReadModel)
 	if err != nil {
 		return nil, err
 	}
 	if r.phrases != "" {
-		if r.grammar.Phrases, err = readWith(r.phrases, readPhrases); err != nil {
+		if r.grammar.Phrases, err = loadWith(r.phrases, readPhrases); err != nil {
 			return nil, err
 		}
 		model = r.phrases // the likelier cause of a fault in the grammar
@@ -84,6 +85,9 @@ A recording is taken to hold one word, or one of the phrases that MODEL was trai
 		transcripts, err := r.run(args[0], in, paths)
 		if err != nil {
 			return err
+		}
+		if i := slices.Index(paths, "-"); i >= 0 {
+			paths[i] = "stdin" // a cell that begins with - would be guarded as a formula
 		}
 		if *times {
 			return writeWordTimes(out, paths, transcripts)
@@ -153,7 +157,7 @@ or a table with the columns file and text, as for training.`,
 	in, out := addSpeechList(cmd), addOutput(cmd)
 	phonemes := cmd.Flags().Bool("phonemes", false, "print a row for each phoneme; the model must have been trained with --lexicon")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
-		m, err := readWith(args[0], words.ReadModel)
+		m, err := loadWith(args[0], words.ReadModel)
 		if err != nil {
 			return err
 		}

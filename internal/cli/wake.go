@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -21,28 +19,15 @@ import (
 
 func init() {
 	register(wakeCommand)
-	describers["wake"] = func(file io.Reader) (string, error) {
-		m, err := wake.ReadModel(file)
-		if err != nil {
-			return "", err
-		}
-		return wakeSummary(m), nil
-	}
+	describers["wake"] = describeWith(wake.ReadModel, wakeSummary)
 }
 
 func wakeCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "wake",
-		Short: "Listen for a wake word, learnt from a few clips",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(wakeTrainCommand(), wakeListenCommand(), wakeEvalCommand())
-	return cmd
+	return group("wake", "Listen for a wake word, learnt from a few clips", wakeTrainCommand(), wakeListenCommand(), wakeEvalCommand())
 }
 
 func wakeSummary(m *wake.Model) string {
-	return fmt.Sprintf("A wake word of %d states, with %d fillers for other speech. Its threshold is %.2f.\n", m.States(), m.Fillers(), m.Threshold())
+	return fmt.Sprintf("A wake word of %d states, with %s for other speech. Its threshold is %.2f.\n", m.States(), counted(m.Fillers(), "filler"), m.Threshold())
 }
 
 func addOthers(cmd *cobra.Command) *[]string {
@@ -128,7 +113,7 @@ AUDIO is a WAV or FLAC file, or - for standard input, which may go on for ever.`
 	}
 	in, out, sensitivity := addAudio(cmd), addOutput(cmd), addSensitivity(cmd)
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
-		m, err := readWith(args[0], wake.ReadModel)
+		m, err := loadWith(args[0], wake.ReadModel)
 		if err != nil {
 			return err
 		}
@@ -158,7 +143,7 @@ Print how many clips were found, and how often the other sound set off an alarm.
 	}
 	in, otherPaths, out, sensitivity := addAudio(cmd), addOthers(cmd), addOutput(cmd), addSensitivity(cmd)
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
-		m, err := readWith(args[0], wake.ReadModel)
+		m, err := loadWith(args[0], wake.ReadModel)
 		if err != nil {
 			return err
 		}
@@ -167,9 +152,9 @@ Print how many clips were found, and how often the other sound set off an alarm.
 			return err
 		}
 		paths := slices.Concat(clips, others)
-		heard, seconds, errs := make([]float64, len(paths)), make([]float64, len(paths)), make([]error, len(paths))
-		parallel.For(len(paths), workers(cmd), func(_, i int) {
-			errs[i] = in.stream(paths[i], func(r *audio.Reader) error {
+		heard, seconds := make([]float64, len(paths)), make([]float64, len(paths))
+		err = parallel.Try(len(paths), workers(cmd), func(i int) error {
+			return in.stream(paths[i], func(r *audio.Reader) error {
 				defer func() { seconds[i] = r.Seconds() }()
 				return m.Listen(r, *sensitivity, func(wake.Detection) error {
 					heard[i]++
@@ -177,7 +162,7 @@ Print how many clips were found, and how often the other sound set off an alarm.
 				})
 			})
 		})
-		if err := cmp.Or(errs...); err != nil {
+		if err != nil {
 			return err
 		}
 		n, found := len(clips), 0.0

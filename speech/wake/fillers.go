@@ -60,7 +60,7 @@ func cutUp(power []float64) (pieces []piece) {
 
 // group sorts pieces into kinds that sound alike, each of which will be a filler.
 func group(pieces []piece, rng *rand.Rand) [][]piece {
-	const slicesInTime, piecesPerKind, mostKinds = 6, 10, 16
+	const slicesInTime, piecesPerKind, mostKinds = 6, 10, 12
 	const energyWeight = 0.04 // brings the first feature to the scale of the others
 	if len(pieces) == 0 {
 		return nil

@@ -33,7 +33,7 @@ type Listener struct {
 // NewListener returns a Listener for samples at the given rate. Sensitivity is from 0 to 1: a higher
 // one misses less, and gives more false alarms.
 func (m *Model) NewListener(rate int, sensitivity float64) (*Listener, error) {
-	const span = 4 // of thresholds, from one end of the scale to the other
+	const span = 3.0 // of thresholds, from one end of the scale to the other
 	if !(sensitivity >= 0 && sensitivity <= 1) {
 		return nil, errors.New("the sensitivity must be from 0 to 1")
 	}

@@ -10,19 +10,15 @@ import (
 	"github.com/gohmm/hmm/speech/internal/acoustic"
 )
 
-// calibrate sets a threshold from the scores of the word and of what is not the word, each as it
-// might have been recorded elsewhere. It lies well below the former, as a new voice scores lower than
-// those that training heard.
+// calibrate sets the threshold halfway between a weak score of the word and a strong one of anything
+// else, each as it might have been recorded elsewhere.
 func (m *Model) calibrate(ctx context.Context, said, others []piece, o Options) (float64, error) {
 	const words, mostOthers = 100, 500
-	const belowWord, aboveOthers, lowest = 1.6, 0.3, -1
-	var trials [2][]piece
-	trials[1] = slices.Clone(others[:min(len(others), mostOthers)])
+	// nearMiss is what some speech scores against any word, whether or not training has heard it.
+	const nearMiss = -1.6
+	trials := [2][]piece{make([]piece, words), others[:min(len(others), mostOthers)]}
 	for i := range words {
-		p := said[i*max(len(said)/words, 1)%len(said)]
-		if trials[0] = append(trials[0], p); i >= len(others) {
-			trials[1] = append(trials[1], p.jumbled())
-		}
+		trials[0][i] = said[i*len(said)/words]
 	}
 	var scores [2][]float64
 	err := acoustic.Each(ctx, o.Workers, len(trials), func(i int) error {
@@ -33,14 +29,14 @@ func (m *Model) calibrate(ctx context.Context, said, others []piece, o Options) 
 	if err != nil {
 		return 0, err
 	}
-	weakWord, strongOther := scores[0][len(scores[0])/4], scores[1][len(scores[1])*98/100]
-	return max(weakWord-belowWord, strongOther+aboveOthers, lowest), nil
-}
-
-// jumbled has the second half of the word, and then the first.
-func (p piece) jumbled() piece {
-	middle := (p.start + p.end) / 2 * audio.Bands
-	return piece{power: slices.Concat(p.power[middle:], p.power[:middle])}
+	weak, strong := max(scores[0][words/4], nearMiss), nearMiss
+	if n := len(scores[1]); n > 0 {
+		strong = max(strong, scores[1][(n-1)*98/100])
+	}
+	if strong >= weak {
+		o.Note("the word scores no higher than other sound; check that every clip has it, and that no other recording does")
+	}
+	return (weak + strong) / 2, nil
 }
 
 // peaks gives the best score in each piece. With a source of randomness, it distorts them first.

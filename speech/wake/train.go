@@ -1,11 +1,9 @@
 package wake
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"github.com/gohmm/hmm/audio"
@@ -32,7 +30,7 @@ const FewestClips = 3
 
 // Train learns a wake word from clips that each have it once, with or without quiet around it.
 func Train(ctx context.Context, clips []Clip, o Options) (*Model, error) {
-	if o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)); o.Note == nil {
+	if o.Note == nil {
 		o.Note = func(string) {}
 	}
 	if len(clips) < FewestClips {
@@ -65,10 +63,14 @@ func Train(ctx context.Context, clips []Clip, o Options) (*Model, error) {
 	if m.threshold, err = m.calibrate(ctx, said, others, o); err != nil {
 		return nil, err
 	}
-	for i, s := range m.newSpotter().peaks(said, nil) {
-		if s < m.threshold {
-			o.Note(clips[i].Name + " does not sound like the other clips; does it have the word, just once?")
+	var odd []string
+	for i, score := range m.newSpotter().peaks(said, nil) {
+		if score < m.threshold-1 {
+			odd = append(odd, clips[i].Name)
 		}
+	}
+	if odd != nil {
+		o.Note("these clips do not sound like the rest; check that each has the word, once: " + acoustic.Some(odd))
 	}
 	return m, nil
 }
@@ -137,7 +139,7 @@ func fit(ctx context.Context, said []piece, kinds [][]piece, o Options) (*Model,
 	}
 	var err error
 	m.mixtures, err = acoustic.Train(ctx, lessons, acoustic.Options{
-		States: states, Components: 1, Rounds: 3, Copies: acoustic.CopiesFor(frames), Seed: o.Seed, Workers: o.Workers,
+		States: states, Components: 2, Rounds: 3, Copies: acoustic.CopiesFor(frames), Seed: o.Seed, Workers: o.Workers,
 	})
 	return m, err
 }

@@ -109,7 +109,7 @@ func TestTheWordsRecursionIsViterbi(t *testing.T) {
 	for frame := range keys {
 		keys[frame], records = int32(frame), append(records, math.Exp(-3))
 		for i := range scores {
-			scores[i] = -6 * rng.Float64()
+			scores[i] = -6*rng.Float64() - math.Abs(float64(frame-n-2*i)) // so that no stay is too long
 			records = append(records, math.Exp(scores[i]))
 		}
 		s.step(-3*float64(frame), scores)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ const (
 
 // Train learns a model from transcripts alone: no times are needed.
 func Train(ctx context.Context, recordings []Recording, o Options) (*Model, error) {
-	if o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)); o.Note == nil {
+	if o.Note == nil {
 		o.Note = func(string) {}
 	}
 	c, err := newCorpus(ctx, recordings, o.Workers)
@@ -167,7 +166,7 @@ func (m *Model) definePhonemes(c *corpus, o Options) error {
 		}
 	}
 	if unknown != nil {
-		return fmt.Errorf("the lexicon lacks words of the transcripts: %s", some(unknown))
+		return fmt.Errorf("the lexicon lacks words of the transcripts: %s", acoustic.Some(unknown))
 	}
 	for _, word := range slices.Sorted(maps.Keys(o.Lexicon)) {
 		spelling, before := cmp.Or(c.spellings[word], word), len(m.spellings)
@@ -183,7 +182,7 @@ func (m *Model) definePhonemes(c *corpus, o Options) error {
 		}
 	}
 	if unknown != nil && len(o.Lexicon) <= mostListed {
-		o.Note("no recording has some phoneme of these words, so they cannot be recognised: " + some(unknown))
+		o.Note("no recording has some phoneme of these words, so they cannot be recognised: " + acoustic.Some(unknown))
 	}
 	return nil
 }
@@ -198,15 +197,6 @@ func lookUp(units map[string]int32, phonemes []string) (found []int32) {
 		found = append(found, unit)
 	}
 	return found
-}
-
-// some lists the first few names.
-func some(names []string) string {
-	const most = 10
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }
 
 // lessons groups the clips by transcript, and notes the phrases.
@@ -243,9 +233,9 @@ func (m *Model) lessons(c *corpus, note func(string)) (lessons []acoustic.Lesson
 		m.phrases = nil
 	}
 	if 2*len(short) >= len(c.clips) {
-		return nil, fmt.Errorf("the recordings are too short for their transcripts: %s", some(short))
+		return nil, fmt.Errorf("the recordings are too short for their transcripts: %s", acoustic.Some(short))
 	} else if short != nil {
-		note("left out, as too short for their transcripts: " + some(short))
+		note("left out, as too short for their transcripts: " + acoustic.Some(short))
 	}
 	return lessons, nil
 }

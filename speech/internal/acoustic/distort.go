@@ -16,7 +16,6 @@ type frame = [bands]float64
 
 // How far copies differ from their originals.
 const (
-	mostWarp          = 0.1    // the logarithm of a factor
 	colourSpread      = 3      // decibels
 	leastSNR, mostSNR = 15, 55 // decibels, against the loudest frame
 	mostPause         = 6      // frames added at an end
@@ -32,6 +31,7 @@ func CopiesFor(frames int) int {
 // in another room. It works on the power in each band, which costs far less than working on samples.
 type distorter struct {
 	rng      *rand.Rand
+	copies   int // of each recording
 	power    []float64
 	cepstrum audio.Cepstrum
 }
@@ -77,6 +77,8 @@ func (d *distorter) distort(dst, power []float64, origins []int32) []float64 {
 // warp stretches the frequencies, as a longer or shorter throat would. Each band becomes a mix of
 // two: the source, and a share of the next.
 func (d *distorter) warp() (sources [bands]int, shares frame) {
+	// Many copies mean few recordings, whose voices need to be spread further.
+	mostWarp := min(0.08+0.01*float64(d.copies), 0.18)
 	centres, factor := bandCentres(), math.Exp(mostWarp*(2*d.rng.Float64()-1))
 	for b, centre := range centres {
 		above, _ := slices.BinarySearch(centres[:], centre*factor)
@@ -150,6 +152,6 @@ func (d *distorter) background(dst []float64, frames int) []float64 {
 
 // Distorted returns the features of a recording as it might have been made elsewhere.
 func Distorted(power []float64, rng *rand.Rand) []float64 {
-	d := distorter{rng: rng}
+	d := distorter{rng: rng, copies: 2}
 	return d.distort(nil, power, plan(rng, len(power)/bands))
 }

@@ -6,10 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // A Lesson is the recordings of one transcript.
@@ -79,17 +79,14 @@ func Train(ctx context.Context, lessons []Lesson, o Options) (*Model, error) {
 	return &m, nil
 }
 
-// Each runs n pieces of work on so many goroutines, and returns the first error to occur.
+// Each is parallel.Try for work that stops when ctx ends.
 func Each(ctx context.Context, workers, n int, work func(i int) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(max(workers, 1))
-	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error { return work(i) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return parallel.Try(n, workers, func(i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return work(i)
+	})
 }
 
 func (t *trainer) each(n int, work func(i int, w *workspace) error) error {
@@ -142,7 +139,7 @@ func (t *trainer) extract() error {
 	}
 	t.origins = append(t.origins, slices.Repeat([]int32{-1}, backgrounds*backgroundFrames)...)
 	return Each(t.ctx, t.Workers, len(t.batches), func(i int) error {
-		b, d := t.batches[i], distorter{rng: rand.New(rand.NewPCG(t.Seed, uint64(i+1)))}
+		b, d := t.batches[i], distorter{rng: rand.New(rand.NewPCG(t.Seed, uint64(i+1))), copies: t.Copies}
 		plain, copies := t.features[b.first*dimensions:][:0], t.features[firsts[i]*dimensions:][:0]
 		for r, power := range b.Powers {
 			plain = d.cepstrum.Flush(d.cepstrum.Append(plain, power))
