@@ -20,6 +20,8 @@ type calibration struct {
 	// means that this is not known.
 	Centres []float64 `json:"centres"`
 	Spreads []float64 `json:"spreads"`
+	// Peaks is the best score of each class on the very cases that it learnt from.
+	Peaks []float64 `json:"peaks"`
 }
 
 func (c *calibration) probabilities(scores []float64) []float64 {
@@ -37,7 +39,16 @@ func (c *calibration) typicality(class int, score float64) float64 {
 		return 1
 	}
 	// Poor cases of a class are much commoner than a Gaussian would have it.
-	return distuv.StudentsT{Mu: c.Centres[class], Sigma: c.Spreads[class], Nu: 4}.CDF(score)
+	t := distuv.StudentsT{Sigma: c.Spreads[class], Nu: 4}
+	// A case can also fit too well, as keeping still does with any small movement.
+	return min(t.CDF(score-c.Centres[class]), 2*t.CDF(c.Peaks[class]-score))
+}
+
+func (c *calibration) setPeaks(scores [][]float64, classes []int32) {
+	c.Peaks = slices.Repeat([]float64{math.Inf(-1)}, len(c.Priors))
+	for i, class := range classes {
+		c.Peaks[class] = max(c.Peaks[class], scores[i][class])
+	}
 }
 
 // heldOut is the scores of cases under models that never saw them.

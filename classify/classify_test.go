@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -84,6 +85,19 @@ func TestNoneOfThese(t *testing.T) {
 		if (p.Typicality >= classify.DefaultReject) != c.known || c.known && p.Class != 0 || !(math.Abs(floats.Sum(p.Probabilities)-1) < 1e-12) {
 			t.Errorf("%s: %+v", name, p)
 		}
+	}
+}
+
+func TestStillnessIsNoneOfTwoKindsOfNoise(t *testing.T) {
+	rng, values, classes := rand.New(rand.NewPCG(1, 0)), make([]float64, 20*40), make([]int32, 20)
+	for i := range values {
+		classes[i/40] = int32(i / 400)
+		values[i] = float64(1+2*(i/400)) * rng.NormFloat64()
+	}
+	d := must(hmm.Numbers(values, 1, slices.Repeat([]int{40}, 20)...))
+	m := must(classify.Train(t.Context(), d, classes, classify.Options{Labels: []string{"soft", "loud"}, States: 1})).Model
+	if p := must(m.Classify(must(hmm.Numbers(make([]float64, 40), 1)), 1))[0]; p.Typicality > 0.2 {
+		t.Errorf("got %+v", p)
 	}
 }
 

@@ -84,6 +84,7 @@ func (f *modelFile) check() error {
 		valid.Names("labels", f.Labels, classes), valid.Names("columns", f.Columns, f.Width),
 		valid.Row("priors", c.Priors, classes, positiveShare), valid.Row("doubt", []float64{c.Doubt}, 1, positiveShare),
 		valid.Row("sharpness", []float64{c.Sharpness}, 1, multiplier),
+		valid.Row("peaks", c.Peaks, classes, valid.Location),
 		valid.Row("centres", c.Centres, classes, valid.Location), valid.Row("spreads", c.Spreads, classes, multiplier),
 	)
 }

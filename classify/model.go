@@ -58,7 +58,8 @@ type Prediction struct {
 	Class         int       // the likeliest, as an index into Labels
 	Probabilities []float64 // of each class, if it is one of them
 	// Typicality is about the share of true cases of Class that fit it as badly as this one, or worse.
-	// Below a small threshold, such as DefaultReject, the sequence is none of the classes.
+	// It is also small for a fit far better than any in training. Below a small threshold, such as
+	// DefaultReject, the sequence is none of the classes.
 	Typicality float64
 }
 

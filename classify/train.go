@@ -78,6 +78,11 @@ func Train(ctx context.Context, d *hmm.Data, classes []int32, o Options) (*Resul
 	}
 	h := s.heldOut(scores)
 	m.calibration, _ = h.calibrate()
+	learnt, err := m.scores(s.sample)
+	if err != nil {
+		return nil, err
+	}
+	m.calibration.setPeaks(learnt, s.classes)
 	result := &Result{Model: m, Confusion: h.confusion(&m.calibration)}
 	if len(s.tested) > 0 {
 		result.Trials = s.trials
