@@ -1,4 +1,4 @@
-// jieba-rs.js cut|time FILE: cuts each line with jieba-rs, and prints the words or the best speed of three.
+// jieba-rs.js cut|time FILE: cuts each line with jieba-rs, and prints the words or the best speed of five.
 const fs = require('fs')
 const { Jieba } = require('@node-rs/jieba')
 const { dict } = require('@node-rs/jieba/dict')
@@ -12,7 +12,7 @@ if (job === 'cut') {
   process.stdout.write(lines.map((line) => jieba.cut(line, true).join(' ') + '\n').join(''))
 } else {
   let best = 0
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 5; round++) {
     const began = process.cpuUsage()
     for (const line of lines) jieba.cut(line, true)
     const { user, system } = process.cpuUsage(began)

@@ -18,7 +18,7 @@ func main() {
 		log.Fatal(err)
 	}
 	lines, jieba, best := strings.Split(string(text), "\n"), gojieba.NewJieba(), 0.0
-	for range 3 {
+	for range 5 {
 		began := cpuSeconds()
 		for _, line := range lines {
 			jieba.Cut(line, true)
