@@ -16,28 +16,16 @@ import (
 
 func init() {
 	register(segCommand)
-	describers["seg"] = func(file io.Reader) (string, error) {
-		m, err := seg.Load(file)
-		if err != nil {
-			return "", err
-		}
-		return describeSegmenter(m), nil
-	}
+	describers["seg"] = describeWith(seg.Load, describeSegmenter)
 }
 
 func segCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "seg",
-		Short: "Cut Chinese text into words",
-		Long: `Cut Chinese text, simplified or traditional, into words. It needs no training.
+	cmd := group("seg", "Cut Chinese text into words", segCutCommand(), segWordsCommand(), segTrainCommand(), segEvalCommand())
+	cmd.Long = `Cut Chinese text, simplified or traditional, into words. It needs no training.
 
 TEXT is a file of plain text, gzipped or not; without it, standard input is read. A CORPUS has a
-sentence or a paragraph on each line, with spaces between its words.`,
-		Example: "  echo 我爱自然语言处理 | hmm seg cut",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(segCutCommand(), segWordsCommand(), segTrainCommand(), segEvalCommand())
+sentence or a paragraph on each line, with spaces between its words.`
+	cmd.Example = "  echo 我爱自然语言处理 | hmm seg cut"
 	return cmd
 }
 
@@ -100,17 +88,11 @@ func (s *segSetup) build(output string, inputs ...string) (*seg.Segmenter, error
 }
 
 // loadSegmenter gives the built-in model for no path, and for the word "default".
-func loadSegmenter(path string) (m *seg.Model, err error) {
+func loadSegmenter(path string) (*seg.Model, error) {
 	if path == "" || path == "default" {
 		return seg.Default(), nil
 	}
-	err = withFile(path, func(file *os.File, name string) error {
-		if m, err = seg.Load(file); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
-	return m, err
+	return loadWith(path, seg.Load)
 }
 
 // withText hands a file to use as UTF-8, and names it in any error.
@@ -131,43 +113,25 @@ func withText(path, encoding string, use func(io.Reader) error) error {
 	return err
 }
 
-// readSegmented joins the sentences of corpora.
-func readSegmented(paths []string, encoding string) (sentences [][]string, err error) {
+// readTexts joins what read makes of each file.
+func readTexts[T any](paths []string, encoding string, read func(io.Reader) ([]T, error)) (all []T, err error) {
 	for _, path := range paths {
 		err := withText(path, encoding, func(text io.Reader) error {
-			more, err := seg.ReadCorpus(text)
-			sentences = append(sentences, more...)
-			return hintAtEncoding(err)
+			more, err := read(text)
+			all = append(all, more...)
+			return err
 		})
+		if errors.Is(err, seg.ErrNotUTF8) {
+			err = fmt.Errorf("%w; %s", err, encodingHint)
+		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return sentences, nil
-}
-
-func readTextLines(paths []string, encoding string) (lines []string, err error) {
-	for _, path := range paths {
-		err := withText(path, encoding, func(text io.Reader) error {
-			more, err := seg.ReadLines(text)
-			lines = append(lines, more...)
-			return hintAtEncoding(err)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return lines, nil
+	return all, nil
 }
 
 const encodingHint = "name its encoding, as in --encoding gbk"
-
-func hintAtEncoding(err error) error {
-	if errors.Is(err, seg.ErrNotUTF8) {
-		return fmt.Errorf("%w; %s", err, encodingHint)
-	}
-	return err
-}
 
 func describeSegmenter(m *seg.Model) string {
 	kind := "A fast"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,16 +60,16 @@ than the built-in model, or from --init, which helps if that model's corpus was 
 		if err == nil {
 			err = writeFile(*path, m.Save)
 		}
-		if err == nil {
-			fmt.Fprint(os.Stderr, describeSegmenter(m))
+		if err != nil || isStdout(*path) {
+			return err
 		}
-		return err
+		return printText("", describeSegmenter(m))
 	})
 	return cmd
 }
 
 func (t *segTraining) fromCorpus(cmd *cobra.Command, paths []string) (*seg.Model, error) {
-	sentences, err := readSegmented(paths, t.encoding)
+	sentences, err := readTexts(paths, t.encoding, seg.ReadCorpus)
 	switch {
 	case errors.Is(err, seg.ErrUnsegmented):
 		return nil, fmt.Errorf("%w; to learn from such text, give --raw", err)
@@ -83,7 +82,7 @@ func (t *segTraining) fromCorpus(cmd *cobra.Command, paths []string) (*seg.Model
 }
 
 func (t *segTraining) fromRawText(cmd *cobra.Command, paths []string) (*seg.Model, error) {
-	lines, err := readTextLines(paths, t.encoding)
+	lines, err := readTexts(paths, t.encoding, seg.ReadLines)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +117,7 @@ if both of its ends are. unseen counts the words of CORPUS that no dictionary of
 		if err != nil {
 			return err
 		}
-		sentences, err := readSegmented(args, setup.encoding)
+		sentences, err := readTexts(args, setup.encoding, seg.ReadCorpus)
 		if err != nil {
 			return err
 		}
@@ -136,7 +135,7 @@ func readVocabulary(path, encoding string) (known func(word string) bool, err er
 	if path == "" {
 		return nil, nil
 	}
-	lines, err := readTextLines([]string{path}, encoding)
+	lines, err := readTexts([]string{path}, encoding, seg.ReadLines)
 	words := map[string]bool{}
 	for _, line := range lines {
 		for word := range strings.FieldsSeq(line) {
