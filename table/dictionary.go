@@ -49,9 +49,10 @@ func encode(cells *Cells, rows int) (codes []int32, words []string) {
 
 // A dictionary numbers words across a whole table.
 type dictionary struct {
-	words  []string
-	codes  map[string]int32
-	closed bool // its words were declared, and no others are allowed
+	words    []string
+	codes    map[string]int32
+	closed   bool // its words were declared, and no others are allowed
+	verbatim bool
 }
 
 func newDictionary(declared []string) *dictionary {
@@ -77,6 +78,9 @@ func (d *dictionary) symbol(word string) (int32, error) {
 	if code, known := d.codes[word]; known {
 		return code, nil
 	}
+	if trimmed := strings.TrimSpace(word); d.verbatim && !d.closed && trimmed != "" {
+		return d.add(trimmed), nil
+	}
 	plain := norm.NFC.String(strings.TrimSpace(word))
 	// pandas writes 3 as 3.0 in a column that has a missing value.
 	if whole, cut := strings.CutSuffix(plain, ".0"); cut && whole != "" && strings.Trim(whole, "-0123456789") == "" {
@@ -96,7 +100,7 @@ func (d *dictionary) symbol(word string) (int32, error) {
 
 // lookalikes returns two words that may be one word typed in two ways, or nil.
 func (d *dictionary) lookalikes() []string {
-	if d == nil || d.closed {
+	if d == nil || d.closed || d.verbatim {
 		return nil
 	}
 	seen := map[string]string{}
@@ -112,7 +116,10 @@ func (d *dictionary) lookalikes() []string {
 
 // sequence returns the code of a sequence's name.
 func (d *dictionary) sequence(word string) (int32, error) {
-	if word = norm.NFC.String(width.Fold.String(strings.TrimSpace(word))); word == "" || word == "NaN" {
+	if word = strings.TrimSpace(word); !d.verbatim {
+		word = norm.NFC.String(width.Fold.String(word))
+	}
+	if word == "" || word == "NaN" {
 		return 0, errNoSequence
 	}
 	return d.add(word), nil

@@ -46,6 +46,9 @@ type Shape struct {
 	Alphabets [][]string
 	// Mixed does the same for the columns of text, if Options.Columns picks several and Kind is open.
 	Mixed bool
+	// Verbatim keeps symbols and the names of sequences as they are spelled, but for spaces around them,
+	// as file names and free text need. Only an empty symbol is then missing.
+	Verbatim bool
 }
 
 // Options says what to read from a table. The zero value guesses everything.

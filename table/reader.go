@@ -50,6 +50,7 @@ func NewReader(in io.Reader, file string, o Options) (*Reader, error) {
 		file: file, options: o, lengths: o.Lengths, closed: make(chan struct{}),
 		symbols: newDictionary(o.Want.Symbols), sequences: newDictionary(nil), labels: newDictionary(nil),
 	}
+	r.symbols.verbatim, r.sequences.verbatim = o.Want.Verbatim, o.Want.Verbatim
 	if err := r.start(in); err != nil {
 		return nil, r.locate(err)
 	}
