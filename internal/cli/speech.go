@@ -121,7 +121,7 @@ func addSpeechList(cmd *cobra.Command) *listInput {
 }
 
 func (in *listInput) read(path string) (list speechList, err error) {
-	err = in.table.read(path, table.Shape{Kind: table.Symbols}, func(r *table.Reader) error {
+	err = in.table.read(path, table.Shape{Kind: table.Symbols, Verbatim: true}, func(r *table.Reader) error {
 		rows, err := r.ReadAll()
 		if err != nil {
 			return err

@@ -1,7 +1,6 @@
 package words
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -22,9 +21,14 @@ func ReadLexicon(r io.Reader) (Lexicon, error) {
 	if err != nil {
 		return nil, err
 	}
-	lexicon, lines, line := Lexicon{}, bufio.NewScanner(text), 1
-	for ; lines.Scan(); line++ {
-		fields := strings.Fields(lines.Text())
+	all, err := io.ReadAll(text)
+	if err != nil {
+		return nil, err
+	}
+	lexicon, line := Lexicon{}, 0
+	for entry := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(all))) {
+		line++
+		fields := strings.Fields(entry)
 		if comment := slices.Index(fields, "#"); comment >= 0 {
 			fields = fields[:comment]
 		}
@@ -49,9 +53,6 @@ func ReadLexicon(r io.Reader) (Lexicon, error) {
 		if !slices.ContainsFunc(lexicon[word], func(other []string) bool { return slices.Equal(other, phonemes) }) {
 			lexicon[word] = append(lexicon[word], phonemes)
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("line %d: %w", line, err)
 	}
 	if len(lexicon) == 0 {
 		return nil, errors.New("there is no word in it")

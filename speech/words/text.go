@@ -18,7 +18,7 @@ func split(text string) (words []string) {
 
 // fold makes spellings equal that differ in letter case, Unicode form or the kind of apostrophe.
 func fold(word string) string {
-	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(word)), "’", "'")
+	return strings.ReplaceAll(strings.ToLower(norm.NFKC.String(word)), "’", "'")
 }
 
 // Errors counts how what was recognised differs from what was said.
