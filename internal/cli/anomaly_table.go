@@ -40,7 +40,7 @@ func (f *watchFlags) read(path string, earlier *anomaly.Watcher, use func(*watch
 		}
 		t := &watchedTable{Reader: r, flags: f, options: o, seconds: secondsPerTick(r, first)}
 		if earlier == nil {
-			err = t.settleOptions()
+			err = t.settleOptions(first)
 		} else {
 			err = t.matchClock(earlier)
 		}
@@ -68,12 +68,14 @@ func secondsPerTick(r *table.Reader, first *table.Rows) float64 {
 	return 0
 }
 
-func (t *watchedTable) settleOptions() error {
+func (t *watchedTable) settleOptions(first *table.Rows) error {
 	o := &t.options
 	o.Width, o.Columns, o.Symbols, o.Dated = t.Width(), t.Columns(), t.Kind() == table.Symbols, t.seconds > 0
 	switch period := t.flags.period; {
 	case period == nil && o.Dated:
 		o.Period = anomaly.Day
+	case period == nil && first.Clock != nil && !o.Symbols:
+		warn(t.ErrorAt(0, -1, errors.New("the times are not dates, so no cycle is followed; --period gives its length in their unit")).Error())
 	case period == nil || period.length == 0:
 	case o.Symbols:
 		return wrongCall("--period is for numbers, not symbols")

@@ -88,7 +88,7 @@ func revive(s state) (*Watcher, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	s.indexSymbols()
+	s.derive()
 	return &Watcher{s}, nil
 }
 

@@ -58,6 +58,9 @@ func larger(a, b float64) float64 {
 	return b
 }
 
+// isWarm tells whether the gauge has seen enough to be heeded.
+func (g *gauge) isWarm(d *dial) bool { return g.Rows >= warmUp+2*(d.rows-1) }
+
 // resolution is a distance from x that rounding cannot explain.
 func resolution(x float64) float64 { return 1e-12*math.Abs(x) + 1e-100 }
 
@@ -79,7 +82,7 @@ func (g *gauge) learn(d *dial, x, forgetting float64, alarmed bool) {
 	} else if math.Abs(g.Level-g.Mean) > math.Abs(g.Peak-g.Mean) {
 		g.Peak = g.Level
 	}
-	if alarmed || g.Rows < warmUp {
+	if alarmed || !g.isWarm(d) {
 		g.widen(d)
 		g.Peak = max(g.Low, min(g.Level, g.High))
 	}
@@ -87,6 +90,9 @@ func (g *gauge) learn(d *dial, x, forgetting float64, alarmed bool) {
 	step := (g.tame(x) - g.Mean) / g.Rows
 	g.Spread += math.Abs(step) - g.Spread/g.Rows
 	g.Mean += step
+	if g.Rows < d.rows { // an average of a few rows strays further than a full one will
+		g.Low, g.High, g.Peak = g.Mean, g.Mean, g.Mean
+	}
 	if d.cause == Cycle {
 		forgetting = larger(forgetting, 0.25/g.Rows) // the first knots were rough
 	}

@@ -32,7 +32,7 @@ func (m *Model) NewWatcher() *Watcher {
 	for i := range s.Symbols {
 		s.Symbols[i].Counts = slices.Clone(s.Symbols[i].Counts)
 	}
-	s.indexSymbols()
+	s.derive()
 	return w
 }
 

@@ -51,6 +51,7 @@ type state struct {
 	LastAlarm float64 `json:"last_alarm"` // its score
 
 	index       map[string]int // of Symbols
+	allowance float64 // scales scores down for the chances that many columns have
 	calibrating bool           // the gauges learn, and the model does not
 
 	// These last for one row.
@@ -75,12 +76,14 @@ func New(o Options) (*Watcher, error) {
 			s.Columns[k].Cycle = newCycle(o.Period)
 		}
 	}
-	s.indexSymbols()
+	s.derive()
 	s.setThreshold()
 	return w, nil
 }
 
-func (s *state) indexSymbols() {
+// derive works out what is not saved.
+func (s *state) derive() {
+	s.allowance = math.Pow(float64(s.Options.Width), -usualSlope)
 	if s.Options.Symbols {
 		s.index = make(map[string]int, len(s.Symbols))
 	}
@@ -170,12 +173,15 @@ func (s *state) excuse() float64 {
 func (s *state) judge(c *column, gauge int, x float64) { s.consult(&c.Gauges[gauge], &dials[gauge], x) }
 
 func (s *state) consult(g *gauge, d *dial, x float64) {
-	score := g.read(d, x)
-	if g.Rows >= warmUp && !s.muted {
+	score := g.read(d, x) * s.allowance
+	if g.isWarm(d) && !s.muted {
 		s.note(d.cause, score)
 	}
 	// A cycle that has been fitted to these very rows would make its gauges too sure of it.
 	if s.learnsModel() || s.calibrating && d.cause != Cycle {
+		if s.muted && d.rows == 1 { // this is the time to meet the sharp edges of a cycle
+			g.Low, g.High = min(g.Low, g.tame(x)), max(g.High, g.tame(x))
+		}
 		// What comes soon after an alarm belongs to the same event, and should not raise another.
 		// A gauge of single rows takes it in only now and then, so that a short burst changes little.
 		sameEvent := s.Hushed > 0 && (d.rows > 1 || score >= 1 && s.Hushed%10 == 1)
