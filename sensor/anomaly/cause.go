@@ -21,9 +21,10 @@ func CauseNames() []string {
 
 func (c Cause) String() string { return CauseNames()[c] }
 
-// The gauges of a column. Symbols use the first two.
+// The gauges of a column. Symbols use the first three.
 const (
 	surpriseGauge = iota
+	burstGauge
 	likelihoodGauge
 	pullGauge
 	levelGauge
@@ -37,10 +38,11 @@ const (
 var (
 	dials = [columnGauges]dial{
 		surpriseGauge:   {cause: Surprise, rows: 1, margin: 1.2, growth: 1.1, least: 3, oneSided: true},
+		burstGauge:      {cause: Likelihood, rows: 8, margin: 1.25, growth: 1.5, spreads: 1.6, least: 0.5, oneSided: true},
 		likelihoodGauge: {cause: Likelihood, rows: 64, margin: 1.25, growth: 1.5, spreads: 0.4, least: 0.1, oneSided: true},
 		pullGauge:       {cause: Drift, rows: 128, margin: 1.8, growth: 1.5, spreads: 0.25, least: 0.002},
 		levelGauge:      {cause: Drift, rows: 64, margin: 1.8, growth: 1.5, spreads: 0.35},
-		rangeGauge:      {cause: Range, rows: 1, margin: 1.22, growth: 1.5, spreads: 4},
+		rangeGauge:      {cause: Range, rows: 1, margin: 1.15, growth: 1.5, spreads: 4},
 		cycleGauge:      {cause: Cycle, rows: 1, margin: 1.25, growth: 1.5, spreads: 4},
 		cycleLevelGauge: {cause: Cycle, rows: 32, margin: 1.5, growth: 1.5, spreads: 0.5},
 	}

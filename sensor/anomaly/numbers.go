@@ -137,9 +137,7 @@ func (s *state) judgeValue(c *column, excused float64) {
 		s.judgeCycle(c, x)
 	}
 	if g.Rows >= settling {
-		surprise := c.surprise(&s.Chain) - excused
-		s.judge(c, surpriseGauge, surprise)
-		s.judge(c, likelihoodGauge, surprise)
+		s.judgeSurprise(c, c.surprise(&s.Chain)-excused)
 		s.judge(c, pullGauge, c.pull)
 	}
 	// A constant start says nothing of what follows it.

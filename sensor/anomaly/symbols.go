@@ -44,8 +44,7 @@ func (w *Watcher) UpdateSymbol(time float64, name string) (Result, error) {
 		surprise = -math.Log(ch.evidence) - s.excuse()
 	}
 	if c := &s.Columns[0]; c.Gauges[surpriseGauge].Rows > 0 || s.Rows >= settling {
-		s.judge(c, surpriseGauge, surprise)
-		s.judge(c, likelihoodGauge, surprise)
+		s.judgeSurprise(c, surprise)
 	}
 	switch {
 	case !s.learnsModel():

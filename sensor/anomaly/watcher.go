@@ -51,7 +51,7 @@ type state struct {
 	LastAlarm float64 `json:"last_alarm"` // its score
 
 	index       map[string]int // of Symbols
-	allowance float64 // scales scores down for the chances that many columns have
+	allowance   float64        // scales scores down for the chances that many columns have
 	calibrating bool           // the gauges learn, and the model does not
 
 	// These last for one row.
@@ -171,6 +171,12 @@ func (s *state) excuse() float64 {
 
 // judge shows a signal to one of a column's gauges.
 func (s *state) judge(c *column, gauge int, x float64) { s.consult(&c.Gauges[gauge], &dials[gauge], x) }
+
+func (s *state) judgeSurprise(c *column, surprise float64) {
+	s.judge(c, surpriseGauge, surprise)
+	s.judge(c, burstGauge, surprise)
+	s.judge(c, likelihoodGauge, surprise)
+}
 
 func (s *state) consult(g *gauge, d *dial, x float64) {
 	score := g.read(d, x) * s.allowance

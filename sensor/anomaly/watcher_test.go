@@ -132,7 +132,8 @@ func TestFaultsAreFoundAndNamed(t *testing.T) {
 			"learning": learner(len(c.normal(1)(0))), "trained": trained(t, c.normal(1), anomaly.Options{}).NewWatcher(),
 		} {
 			alarms := watch(t, w, c.normal(2).with(onset, onset+c.rows, c.fault), 3000)
-			if a := firstFrom(alarms, onset); a.step > onset+c.delay || !slices.Contains(c.causes, a.Cause) || a.Column != c.column || len(alarms) > 5 {
+			a, early := firstFrom(alarms, onset), slices.IndexFunc(alarms, func(a alarm) bool { return a.step >= onset })
+			if a.step > onset+c.delay || !slices.Contains(c.causes, a.Cause) || a.Column != c.column || early > 3 {
 				t.Errorf("%s, %s: got %+v", name, mode, alarms)
 			}
 		}

@@ -7,11 +7,11 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/gohmm/hmm/sensor/anomaly"
 )
@@ -39,8 +39,8 @@ func run() error {
 	var row []float64
 	for line := 1; lines.Scan(); line++ {
 		row = row[:0]
-		for cell := range strings.SplitSeq(lines.Text(), ",") {
-			x, err := strconv.ParseFloat(cell, 64)
+		for cell := range bytes.SplitSeq(lines.Bytes(), []byte{','}) {
+			x, err := strconv.ParseFloat(string(cell), 64)
 			if err != nil {
 				return fmt.Errorf("line %d: %w", line, err)
 			}
