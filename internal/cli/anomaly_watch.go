@@ -136,7 +136,8 @@ func (w *watching) keepSaving(watch func() error) error {
 		case err := <-done:
 			return cmp.Or(w.save(), err)
 		case <-interrupted:
-			w.lock.Lock() // for good, so that no row is answered after the last save
+			signal.Stop(interrupted) // if a full pipe holds the lock, a second signal ends the program
+			w.lock.Lock()            // for good, so that no row is answered after the last save
 			return w.save()
 		case <-minutes:
 			w.lock.Lock()

@@ -105,6 +105,7 @@ func firstFrom(alarms []alarm, step int) alarm {
 }
 
 func TestFaultsAreFoundAndNamed(t *testing.T) {
+	skipIfShort(t)
 	const onset = 2000 + stepsPerDay/4 + 16 // the top of a daily cycle
 	r := random(9)
 	for name, c := range map[string]struct {
@@ -141,6 +142,7 @@ func TestFaultsAreFoundAndNamed(t *testing.T) {
 }
 
 func TestSlowDriftIsSeenBeforeAFixedThresholdIsCrossed(t *testing.T) {
+	skipIfShort(t)
 	const onset, steps = 3000, 6000
 	drifting := func(s source) source {
 		return s.with(onset, steps, func(step int, row []float64) { row[0] += 0.001 * float64(step-onset) })
@@ -200,7 +202,14 @@ func TestAGapInTimeIsNoSurprise(t *testing.T) {
 	}
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it trains many models")
+	}
+}
+
 func TestTheBudgetIsKept(t *testing.T) {
+	skipIfShort(t)
 	const steps = 30_000
 	skewed := func(seed uint64) source {
 		return noise(seed).with(0, math.MaxInt, func(_ int, row []float64) { row[0] = math.Exp(row[0]) })
