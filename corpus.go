@@ -46,6 +46,7 @@ func (c corpus) pick(spans []span) corpus {
 	var values spill.Pile[float64]
 	rows := 0
 	for _, s := range spans {
+		spill.Jump()
 		if c.symbols != nil {
 			symbols.Append(c.symbols[s.from:s.to])
 		} else {
@@ -64,20 +65,55 @@ func (c corpus) pick(spans []span) corpus {
 	return part
 }
 
-// excerpt returns about so many rows from all over c, or c if it is no larger. It has some rows
-// of every label, and whole sequences if the model cares where they begin or end.
+// mostWhole is the most rows that an excerpt may have for the sake of whole sequences.
+const mostWhole = 1 << 20
+
+// excerpt is scattered, but takes whole sequences if the model cares where they begin or end.
 func (t *trainer) excerpt(c corpus, rows int) corpus {
+	const fewestSequences = 8
+	switch {
+	case !t.anchored():
+		return t.scattered(c, rows)
+	case c.Rows() <= rows || c.labels != nil:
+		return c
+	}
+	if step := min(c.Rows()/rows, c.Sequences()/fewestSequences); step > 1 {
+		c = c.pick(c.sequences(func(i int) bool { return i%step == 0 }))
+	}
+	if c.Rows() > max(mostWhole, 4*rows) {
+		return c.abridged(max(mostWhole/4, rows))
+	}
+	return c
+}
+
+// scattered returns about so many rows from all over c, or c if it is no larger. It has some rows of every label.
+func (t *trainer) scattered(c corpus, rows int) corpus {
 	if c.Rows() <= rows {
 		return c
 	}
-	if !t.anchored() {
-		return c.pick(append(c.stretches(rows), c.aroundLabels(t.labelled, rows, t.input.Lags)...))
+	return c.pick(append(c.stretches(rows), c.aroundLabels(t.labelled, rows, t.input.Lags)...))
+}
+
+// abridged shortens the sequences to about so many rows in all. Each keeps both its ends, and stretches in between.
+func (c corpus) abridged(rows int) corpus {
+	var spans []span
+	var ends []int
+	kept := 0
+	for sequence := range c.Sequences() {
+		from, to := c.Bounds(sequence)
+		count := max(int(int64(to-from)*int64(rows)/int64(c.Rows()))/stretchRows, 2)
+		if to-from <= count*stretchRows {
+			spans, kept, count = append(spans, span{from, to}), kept+to-from, 0
+		}
+		for i := range count {
+			first := from + int(int64(i)*int64(to-from-stretchRows)/int64(count-1))
+			spans, kept = append(spans, span{first, first + stretchRows}), kept+stretchRows
+		}
+		ends = append(ends, kept)
 	}
-	const fewestSequences = 8
-	if step := min(c.Rows()/rows, c.Sequences()/fewestSequences); step > 1 && c.labels == nil {
-		return c.pick(c.sequences(func(i int) bool { return i%step == 0 }))
-	}
-	return c
+	part := c.pick(spans)
+	part.ends = ends
+	return part
 }
 
 // anchored tells whether some states cannot be first, or cannot be last.
@@ -86,12 +122,13 @@ func (t *trainer) anchored() bool {
 		t.Init != nil && (t.Init.end != nil || slices.Contains(t.Init.start, 0))
 }
 
+const stretchRows = 200
+
 func (c corpus) stretches(rows int) []span {
-	const length = 200
-	spans := make([]span, max(rows/length, 1))
+	spans := make([]span, max(rows/stretchRows, 1))
 	for i := range spans {
 		from := int(int64(i) * int64(c.Rows()) / int64(len(spans)))
-		spans[i] = span{from, min(from+length, c.Rows())}
+		spans[i] = span{from, min(from+stretchRows, c.Rows())}
 	}
 	return spans
 }

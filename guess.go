@@ -22,7 +22,11 @@ type guesser struct {
 }
 
 func (t *trainer) newGuesser(c corpus) *guesser {
-	g := &guesser{trainer: t, sample: t.excerpt(c, max(4000, 40*t.States))}
+	rows := max(4000, 40*t.States)
+	g := &guesser{trainer: t, sample: t.excerpt(c, rows)}
+	if c.labels != nil && g.sample.Rows() > mostWhole { // they tell the states, wherever the rows are from
+		g.sample = t.scattered(c, rows)
+	}
 	var batch emit.Batch
 	g.sample.load(&batch, span{0, g.sample.Rows()}, t.input.Lags)
 	g.values, g.ranks = batch.Values, emit.NewMatrix(c.columns, batch.Values.Cols)

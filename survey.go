@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/spill"
 )
 
 // survey finds each column's mean and variance floor. The error, which comes with a usable
@@ -20,12 +21,22 @@ func survey(d *Data) (prior emit.Prior, err error) {
 
 // columnMeans also counts the values of each column. It takes all rows, so that shards add up to the whole.
 func (d *Data) columnMeans() (means, seen []float64) {
+	const blockRows = 256 // stay in the cache while each of their columns is added up
 	means, seen = make([]float64, d.columns), make([]float64, d.columns)
-	for row := range d.Rows() {
+	for _, symbol := range d.symbols {
+		if symbol != Missing {
+			means[0], seen[0] = means[0]+float64(symbol), seen[0]+1
+		}
+	}
+	for block := range slices.Chunk(d.values, blockRows*d.columns) {
 		for c := range means {
-			if x := d.value(row, c); !math.IsNaN(x) {
-				means[c], seen[c] = means[c]+x, seen[c]+1
+			sum, count := 0.0, 0
+			for i := c; i < len(block); i += d.columns {
+				if x := block[i]; !math.IsNaN(x) {
+					sum, count = sum+x, count+1
+				}
 			}
+			means[c], seen[c] = means[c]+sum, seen[c]+float64(count)
 		}
 	}
 	for c := range means {
@@ -50,6 +61,7 @@ func (d *Data) sampleOfColumn(column int) (values []float64) {
 	const size = 4096
 	rng, gap := newRand(0, 0), (d.Rows()+size-1)/size
 	for first := 0; first < d.Rows(); first += gap {
+		spill.Jump()
 		length := min(gap, d.Rows()-first)
 		offset := rng.IntN(length) // a fixed stride could fall in step with a cycle in the data
 		for i := range length {

@@ -43,7 +43,7 @@ func settleMemory(given int64) int64 {
 		given = min(memoryFrom(memlimit.FromCgroup), memoryFrom(memlimit.FromSystem)) / 2
 	}
 	const leastHeap = 128 << 20 // below what the trellis needs, the collector would never rest
-	debug.SetMemoryLimit(min(max(given/4*3, leastHeap), debug.SetMemoryLimit(-1)))
+	debug.SetMemoryLimit(min(max(given/5*3, leastHeap), debug.SetMemoryLimit(-1)))
 	return given
 }
 

@@ -12,3 +12,6 @@ const canMap = false
 func mapFile(*os.File, int) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 func unmap([]byte) bool { return false }
+
+// Jump does nothing where nothing is mapped.
+func Jump() {}

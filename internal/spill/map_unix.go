@@ -3,10 +3,12 @@
 package spill
 
 import (
-	"fmt"
 	"os"
 	"runtime"
+	"strconv"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,6 +20,7 @@ var (
 	mapping  sync.Mutex
 	mappings = map[*byte][]byte{}
 	watching sync.Once
+	watched  atomic.Pointer[gauge]
 )
 
 func mapFile(file *os.File, size int) ([]byte, error) {
@@ -28,7 +31,7 @@ func mapFile(file *os.File, size int) ([]byte, error) {
 	mapping.Lock()
 	defer mapping.Unlock()
 	mappings[&mapped[0]] = mapped
-	watching.Do(func() { go watch() })
+	watching.Do(watch)
 	return mapped, nil
 }
 
@@ -48,26 +51,44 @@ func unmap(raw []byte) bool {
 // them if it ran short, but schedulers such as YARN kill a process for its resident size alone.
 // Only Linux has the file that it reads.
 func watch() {
-	const interval, share = 2 * time.Millisecond, 8
-	status, err := os.Open("/proc/self/statm")
+	const interval = 2 * time.Millisecond
+	file, err := os.Open("/proc/self/statm")
 	if err != nil {
 		return
 	}
+	g := &gauge{file: file}
+	g.code = g.mapped()
+	watched.Store(g)
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) // so that it need not wait for a worker to pause
-	text, floor := make([]byte, 256), int64(0)
-	for range time.Tick(interval) {
-		var size, resident, shared int64
-		n, _ := status.ReadAt(text, 0) // it ends with io.EOF
-		if _, err := fmt.Sscan(string(text[:n]), &size, &resident, &shared); err != nil {
-			return
+	go func() {
+		for range time.Tick(interval) {
+			Jump()
 		}
-		if shared *= int64(os.Getpagesize()); floor == 0 || shared < floor {
-			floor = shared // the program's own code
-		}
-		if shared-floor > budget()/share {
-			release()
-		}
+	}()
+}
+
+// Jump is for a loop to call before each leap through a long array. The system maps up to megabytes around
+// each place, so such a loop would outrun the watcher.
+func Jump() {
+	const share = 10
+	if g := watched.Load(); g != nil && g.mapped()-g.code > budget()/share {
+		release()
 	}
+}
+
+// A gauge reads how much of the resident size is files.
+type gauge struct {
+	file *os.File
+	code int64 // how much was before any data: the program itself
+}
+
+func (g *gauge) mapped() int64 {
+	const shared = 2 // the field
+	var text [128]byte
+	n, _ := g.file.ReadAt(text[:], 0) // it ends with io.EOF
+	fields := append(strings.Fields(string(text[:n])), "", "", "")
+	pages, _ := strconv.ParseInt(fields[shared], 10, 64)
+	return pages * int64(os.Getpagesize())
 }
 
 func release() {

@@ -32,12 +32,21 @@ func Enable(bytes func() int64, failed func(error)) {
 // fits takes so many bytes from the heap's share, if they are left. The rest of the budget is for
 // copies, garbage, the pages that are mapped in, and the trellis.
 func fits(bytes int) bool {
-	const always, share = 1 << 20, 5
+	const always, share = 1 << 20, 8
 	if total := held.Add(int64(bytes)); budget == nil || !canMap || total <= always || total <= budget()/share {
 		return true
 	}
 	held.Add(-int64(bytes))
 	return false
+}
+
+// Workers lowers a number of workers that need so many bytes each, until they fit in their share of the budget.
+func Workers(wanted, bytes int) int {
+	const always, share = 32 << 20, 3
+	if budget == nil || int64(wanted)*int64(bytes) <= always {
+		return wanted
+	}
+	return int(max(min(budget()/share/int64(bytes), int64(wanted)), 1))
 }
 
 func check(err error) {
@@ -51,9 +60,12 @@ func bytesOf[T any](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
 }
 
+// passing is the size up to which Make does not keep count. A stream makes such arrays without end, and drops them.
+const passing = 2 << 20
+
 // Make is make, for a T that holds no pointers.
 func Make[T any](n int) []T {
-	if fits(n * int(unsafe.Sizeof(*new(T)))) {
+	if size := n * int(unsafe.Sizeof(*new(T))); size <= passing || fits(size) {
 		return make([]T, n)
 	}
 	return makeOnDisk[T](n)
@@ -67,7 +79,7 @@ func MakeDirty[T any](n int) []T {
 	if size < worthwhile {
 		return Make[T](n)
 	}
-	if !fits(size) {
+	if size > passing && !fits(size) {
 		return makeOnDisk[T](n)
 	}
 	var room strings.Builder // the standard library's one way to get memory that is not cleared
@@ -89,7 +101,7 @@ func makeOnDisk[T any](n int) []T {
 
 // Free gives back what Make returned, which must not be used again.
 func Free[T any](values []T) {
-	if raw := bytesOf(values); !unmap(raw) {
+	if raw := bytesOf(values); len(raw) > passing && !unmap(raw) {
 		held.Add(-int64(len(raw)))
 	}
 }

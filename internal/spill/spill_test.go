@@ -61,3 +61,19 @@ func TestFailureNamesTheRemedy(t *testing.T) {
 	}()
 	Make[byte](4 << 20)
 }
+
+func TestAStreamOfSmallArraysStaysOnTheHeap(t *testing.T) {
+	enable(t, t.TempDir()+"/missing")
+	for range 20 {
+		if unmap(Make[byte](1 << 20)) {
+			t.Fatal("a small array took a file")
+		}
+	}
+}
+
+func TestWorkersFitInTheBudget(t *testing.T) {
+	enable(t, t.TempDir())
+	if light, heavy := Workers(16, 1<<10), Workers(16, 64<<20); light != 16 || heavy != 1 {
+		t.Errorf("got %d light and %d heavy workers", light, heavy)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/spill"
 )
 
 type goal int
@@ -105,11 +106,24 @@ func (r *run) settle() error {
 
 func (r *run) runTasks() {
 	r.taken.Store(0)
-	for range min(r.Workers, len(r.tasks)) - 1 {
+	for range r.affordableWorkers() - 1 {
 		r.others.Go(r.work)
 	}
 	r.work()
 	r.others.Wait()
+}
+
+// affordableWorkers is fewer than were asked for, if what each keeps for the way back would pass a limit on memory.
+func (r *run) affordableWorkers() int {
+	workers := min(r.Workers, len(r.tasks))
+	if workers < 2 || r.goal == scoring {
+		return workers
+	}
+	longest, most := 0, r.stepsInBudget(r.lanesPerTile)
+	for i := range r.Ends {
+		longest = max(longest, min(r.length(i), r.longestWhole, most))
+	}
+	return spill.Workers(workers, memoryBudget/most*longest)
 }
 
 func (r *run) work() {
