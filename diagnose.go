@@ -114,10 +114,10 @@ func (t *trainer) duplicates(m *Model) (pairs [][2]int) {
 	// A divergence of 0.1 is that of two Gaussians a third of a standard deviation apart.
 	const sampleRows, divergence, detour = 4000, 0.1, 0.1
 	n := m.States()
-	if n < 2 || n > mostCompared || t.setApart() {
+	if n < 2 || n > mostCompared || t.setApart() || t.elsewhere != nil {
 		return nil
 	}
-	p := m.portray(t.excerpt(t.all, sampleRows))
+	p := m.portray(t.scattered(t.all, sampleRows))
 	if p == nil {
 		return nil
 	}

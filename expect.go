@@ -16,6 +16,9 @@ import (
 // expect is the E step: how often each part of the model was used, and the log-probability
 // of the data together with its labels, or with its best path.
 func (t *trainer) expect(ctx context.Context, m *Model, c corpus, workers int) (*trellis.Counts, float64, error) {
+	if t.elsewhere != nil {
+		return t.elsewhere(ctx, m)
+	}
 	job, err := m.labelledJob(c, workers)
 	if err == nil && t.Viterbi && !c.supervised {
 		path := spill.Make[int32](c.Rows())

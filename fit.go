@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/trellis"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -27,6 +28,10 @@ func Fit(ctx context.Context, d *Data, spec Spec) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.train()
+}
+
+func (t *trainer) train() (*Result, error) {
 	best, err := t.search()
 	if best == nil {
 		return nil, err
@@ -47,6 +52,8 @@ type trainer struct {
 	prior     emit.Prior
 	guarded   emit.Prior // with a pseudocount and floors, whatever the Spec says
 	reporting sync.Mutex
+	// elsewhere, if set, is the E step, and all has only the size of the data.
+	elsewhere func(context.Context, *Model) (*trellis.Counts, float64, error)
 }
 
 // maxTable limits states × symbols, which one stray symbol could otherwise make huge.

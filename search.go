@@ -36,6 +36,7 @@ func (t *trainer) search() (*climb, error) {
 	for _, c := range finalists {
 		c.final = true
 	}
+	t.advanceAll(finalists, 0) // each finds its place in the checkpoint before any writes to it
 	t.advanceAll(finalists, t.Iterations)
 	if fault := cmp.Or(mapped(finalists, func(c *climb) error { return c.fault })...); fault != nil {
 		return nil, fault

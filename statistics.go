@@ -1,16 +1,15 @@
 package hmm
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 
-	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/pack"
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -97,34 +96,6 @@ func (s *Statistics) Add(other *Statistics) error {
 	return nil
 }
 
-// Step is the outcome of [Maximize].
-type Step struct {
-	Model *Model
-	// Objective is what EM raises: the log-likelihood plus the log prior, both before the update.
-	Objective float64
-}
-
-// Maximize is the second half of an EM update of spec.Init, which must have gathered the statistics.
-// It heeds the spec's fixed parts, smoothing and variance floor, and gives what one update of Fit does.
-func Maximize(s *Statistics, spec Spec) (Step, error) {
-	if spec.Init == nil {
-		return Step{}, errors.New("an update needs the model that gathered the statistics, as Init")
-	}
-	if spec.bindAnything() || spec.Labels != nil || spec.Viterbi || spec.smoothsLast() || spec.Durations+spec.Drivers != 0 {
-		return Step{}, errors.New("an update from statistics takes no constraints, labels or other methods")
-	}
-	t, err := newSetup(context.Background(), spec)
-	if err = cmp.Or(err, s.Check(spec.Init)); err != nil {
-		return Step{}, err
-	}
-	t.setPriors(emit.Prior{Means: s.means, Floors: s.floors})
-	next, _, err := t.update(spec.Init, s.counts, t.prior)
-	if err != nil {
-		return Step{}, err
-	}
-	return Step{next, s.LogLik + t.logPrior(spec.Init, t.prior)}, nil
-}
-
 var statisticsFormat = pack.Format{Kind: "mstep", Version: 1}
 
 type section struct {
@@ -157,7 +128,7 @@ func (s *Statistics) Save(w io.Writer) error {
 func LoadStatistics(r io.Reader) (*Statistics, error) {
 	file, err := statisticsFormat.Read(r)
 	if err != nil {
-		return nil, err
+		return nil, asStatistics(err)
 	}
 	s := &Statistics{Shards: slices.Clone(file.Strings("shards")), counts: new(trellis.Counts)}
 	model, sizes, logLik := pack.Get[byte](file, "model"), pack.Get[int64](file, "sizes"), pack.Get[float64](file, "loglik")
@@ -166,12 +137,29 @@ func LoadStatistics(r io.Reader) (*Statistics, error) {
 		*section.values = slices.Clone(pack.Get[float64](file, section.name))
 		sound = sound && !slices.ContainsFunc(*section.values, math.IsNaN)
 	}
+	for _, counts := range [][]float64{s.counts.Start, s.counts.Edges, s.seen} {
+		sound = sound && !slices.ContainsFunc(counts, func(count float64) bool { return count < 0 || count > math.MaxInt64 })
+	}
 	if err := file.Err(); err != nil {
-		return nil, err
+		return nil, asStatistics(err)
 	}
 	if !sound || len(s.seen) != len(s.means) || len(s.floors) != len(s.means) {
-		return nil, pack.Damaged("its sections do not fit together")
+		return nil, asStatistics(pack.Damaged("its sections do not fit together"))
 	}
 	s.model, s.Rows, s.Sequences, s.LogLik = [sha256.Size]byte(model), sizes[0], sizes[1], logLik[0]
 	return s, nil
+}
+
+// asStatistics rewords an error of the container, which otherwise holds models.
+func asStatistics(err error) error {
+	if e, ok := errors.AsType[*pack.DamageError](err); ok {
+		return errors.New("the file of statistics is damaged: " + e.What)
+	}
+	if e, ok := errors.AsType[*pack.VersionError](err); ok {
+		return fmt.Errorf("the statistics have format %d, and this program reads format %d; gather them with the same program", e.Found, e.Read)
+	}
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return err
+	}
+	return errors.New(`the file holds no statistics from "hmm estep"`)
 }

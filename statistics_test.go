@@ -2,9 +2,15 @@ package hmm_test
 
 import (
 	"bytes"
+	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"math"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gohmm/hmm"
@@ -35,8 +41,8 @@ func TestBadStatisticsAreRefused(t *testing.T) {
 		damaged := slices.Clone(file)
 		damaged[i] ^= 4
 		for _, text := range [][]byte{damaged, file[:i]} {
-			if _, err := hmm.LoadStatistics(bytes.NewReader(text)); err == nil {
-				t.Fatalf("damage at byte %d goes unnoticed", i)
+			if _, err := hmm.LoadStatistics(bytes.NewReader(text)); err == nil || !strings.Contains(err.Error(), "statistics") {
+				t.Fatalf("damage at byte %d gives %v", i, err)
 			}
 		}
 	}
@@ -94,5 +100,98 @@ func TestFailedCheckpointEndsTraining(t *testing.T) {
 	_, err := hmm.Fit(t.Context(), letters("abbab"), hmm.Spec{Init: modelW(), Restarts: 2, Checkpoint: &hmm.Checkpoint{Changed: func() error { return full }}})
 	if !errors.Is(err, full) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTrainingFromShardsIsFit(t *testing.T) {
+	var shards []*hmm.Data
+	var values []float64
+	for seed := range uint64(3) {
+		d, _, err := fourStates(fourLevels).Sample(seed, 300)
+		shards, values = append(shards, must(d, err)), append(values, d.Values()...)
+	}
+	gather := func(ctx context.Context, m *hmm.Model) (total *hmm.Statistics, err error) {
+		m = must(hmm.Load(strings.NewReader(saved(m)))) // as another machine has it
+		total = must(m.Expect(ctx, shards[0], "0"))
+		return total, errors.Join(total.Add(must(m.Expect(ctx, shards[1], "1"))), total.Add(must(m.Expect(ctx, shards[2], "2"))))
+	}
+	all := must(hmm.Numbers(values, shards[0].Columns(), 300, 300, 300))
+	start := func(spec hmm.Spec) *hmm.Model {
+		spec.States, spec.Iterations, spec.Restarts = 3, 1, 1
+		return must(hmm.Fit(t.Context(), all, spec)).Model
+	}
+	for i, spec := range []hmm.Spec{
+		{Init: start(hmm.Spec{})},
+		{Init: start(hmm.Spec{Durations: 3}), Iterations: 6},
+		{Init: start(hmm.Spec{}), Constraints: hmm.Constraints{Topology: hmm.Ring, SameStay: true}},
+	} {
+		want, got := must(hmm.Fit(t.Context(), all, spec)), must(hmm.FitShards(t.Context(), gather, spec))
+		if math.Abs(got.BIC/want.BIC-1) > 1e-9 || got.Iterations != want.Iterations || got.Stopped != want.Stopped {
+			t.Errorf("spec %d: got %+v, want %+v", i, got, want)
+		}
+	}
+}
+
+func TestStoredFilesOpen(t *testing.T) {
+	s := must(hmm.LoadStatistics(bytes.NewReader(must(os.ReadFile("testdata/ab-ba.stats")))))
+	step := must(hmm.Maximize(s, hmm.Spec{Init: modelW(), Plain: true}))
+	printed(t, "after", must(step.Model.Score(letters("ab", "ba"))), -2.808174)
+
+	var again bytes.Buffer
+	file := must(os.ReadFile("testdata/w.checkpoint"))
+	if err := must(hmm.LoadCheckpoint(bytes.NewReader(file))).Save(&again); err != nil || !bytes.Equal(again.Bytes(), file) {
+		t.Errorf("the checkpoint comes back as %s, with %v", &again, err)
+	}
+}
+
+func FuzzStatistics(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/ab-ba.stats")))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if file = slices.Clone(file); len(file) > 12 { // so that the checksum does not stop every change
+			binary.LittleEndian.PutUint32(file[8:], crc32.ChecksumIEEE(file[12:]))
+		}
+		s, err := hmm.LoadStatistics(bytes.NewReader(file))
+		if err != nil {
+			return
+		}
+		if step, err := hmm.Maximize(s, hmm.Spec{Init: modelW()}); err == nil {
+			if _, err := hmm.New(step.Model.Params()); err != nil {
+				t.Errorf("the next model is not valid: %v", err)
+			}
+		}
+	})
+}
+
+func FuzzCheckpoint(f *testing.F) {
+	var file bytes.Buffer
+	spec, d := hmm.Spec{Init: modelW(), Iterations: 2, Checkpoint: new(hmm.Checkpoint)}, letters("abbab")
+	must(hmm.Fit(f.Context(), d, spec))
+	if err := spec.Checkpoint.Save(&file); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(file.Bytes())
+	f.Fuzz(func(t *testing.T, file []byte) {
+		checkpoint, err := hmm.LoadCheckpoint(bytes.NewReader(file))
+		if err != nil {
+			return
+		}
+		if fit, err := hmm.Fit(t.Context(), d, hmm.Spec{Init: modelW(), Iterations: 6, Checkpoint: checkpoint}); err == nil && fit.Iterations > 6 {
+			t.Errorf("it made %d updates", fit.Iterations)
+		}
+	})
+}
+
+// Each stage is too long for the search to take whole, and so is found on an abridgement.
+func TestLeftToRightStagesOfOneLongSequence(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the sequence is long")
+	}
+	values := make([]float64, 1_100_000)
+	for i := range values {
+		values[i] = float64(i%7) + float64(20*min(i/300_000, 1))
+	}
+	spec := hmm.Spec{States: 2, Restarts: 1, Constraints: hmm.Constraints{Topology: hmm.LeftToRight}}
+	if stay := must(hmm.Fit(t.Context(), series(values...), spec)).Model.Dwell()[0]; math.Abs(stay/300_000-1) > 0.02 {
+		t.Errorf("the first stage lasts %v steps", stay)
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -32,8 +33,11 @@ func loadTrained(path string) (m hmm.Trained, err error) {
 func readModel(r io.Reader) (hmm.Trained, error) {
 	in := bufio.NewReader(r)
 	head, _ := in.Peek(pack.HeadSize) // Load reports any fault in reading
-	if err := pack.Identify(head); err != nil {
-		return hmm.Trained{}, err
+	switch other, binary := errors.AsType[*pack.KindError](pack.Identify(head)); {
+	case binary && other.Kind == "mstep":
+		return hmm.Trained{}, errors.New(`these are statistics for "hmm mstep", not a model`)
+	case binary:
+		return hmm.Trained{}, other
 	}
 	return hmm.LoadTrained(in)
 }

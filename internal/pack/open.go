@@ -14,7 +14,24 @@ import (
 var ErrDamaged = errors.New("the model file is damaged")
 
 // Damaged makes such an error, for a section that makes no sense to its reader.
-func Damaged(what string) error { return fmt.Errorf("%w: %s", ErrDamaged, what) }
+func Damaged(what string) error { return &DamageError{what} }
+
+// DamageError says what is wrong, for a reader whose files are not models.
+type DamageError struct{ What string }
+
+func (e *DamageError) Error() string { return ErrDamaged.Error() + ": " + e.What }
+func (e *DamageError) Unwrap() error { return ErrDamaged }
+
+// VersionError says that a file has another format than the one that is read.
+type VersionError struct{ Found, Read uint32 }
+
+func (e *VersionError) Error() string {
+	remedy := "train it again"
+	if e.Found > e.Read {
+		remedy = "upgrade the program"
+	}
+	return fmt.Sprintf("the model has format %d, and this program reads format %d; %s", e.Found, e.Read, remedy)
+}
 
 // KindError says that a model belongs to another command.
 type KindError struct{ Kind string }
@@ -83,10 +100,8 @@ func (f Format) open(data []byte, verify bool) (*File, error) {
 		return nil, Damaged("its checksum is wrong")
 	case head.Kind.String() != f.Kind:
 		return nil, Identify(data)
-	case head.Version > f.Version:
-		return nil, fmt.Errorf("the model has format %d, and this program reads format %d; upgrade the program", head.Version, f.Version)
-	case head.Version < f.Version:
-		return nil, fmt.Errorf("the model has format %d, and this program reads format %d; train it again", head.Version, f.Version)
+	case head.Version != f.Version:
+		return nil, &VersionError{head.Version, f.Version}
 	case head.Sections > size/uint64(entrySize) || headerSize+int(head.Sections)*entrySize > len(data):
 		return nil, Damaged("its list of sections is too long")
 	}
