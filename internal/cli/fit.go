@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -36,8 +37,7 @@ type fitter struct {
 }
 
 func fitCommand() *cobra.Command {
-	f := new(fitter)
-	f.cmd = &cobra.Command{
+	f := newFitter(&cobra.Command{
 		Use:   "fit DATA... --states N -o MODEL",
 		Short: "Learn a model from data",
 		Long: `Learn a model from data, save it as JSON and print a summary.
@@ -56,8 +56,19 @@ A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
   hmm fit runs.csv --sequence unit --states 4 --topology left-to-right --end last -o wear.json
   hmm fit new.csv --init nile.json --fix emission -o tuned.json`,
 		Args: arguments("DATA..."),
-		RunE: action(func(_ *cobra.Command, args []string) error { return f.run(args) }),
-	}
+	})
+	f.cmd.RunE = action(func(_ *cobra.Command, args []string) error {
+		if f.online {
+			return f.run(args, f.learnOnline)
+		}
+		return f.run(args, f.learn)
+	})
+	return f.cmd
+}
+
+// newFitter gives a command the flags of fit.
+func newFitter(cmd *cobra.Command) *fitter {
+	f := &fitter{cmd: cmd}
 	f.in = addInput(f.cmd)
 	f.emission, f.chain = addEmissionFlags(f.cmd, f.in), addChainFlags(f.cmd)
 	flags := f.cmd.Flags()
@@ -74,7 +85,7 @@ A STATE in a flag is a name, a number from 0, or "last". A MOVE is FROM:TO.`,
 	addUpdateFlags(f.cmd, &f.spec, &f.pseudocount)
 	f.addMethodFlags()
 	cobra.CheckErr(f.cmd.MarkFlagRequired("output"))
-	return f.cmd
+	return f
 }
 
 func (f *fitter) addMethodFlags() {
@@ -107,7 +118,7 @@ func addUpdateFlags(cmd *cobra.Command, spec *hmm.Spec, pseudocount *amount) {
 	complete(cmd, "fix", []string{"start", "transitions", "emission"})
 }
 
-func (f *fitter) run(paths []string) error {
+func (f *fitter) run(paths []string, learn func([]string, table.Shape) (*summary, error)) error {
 	want, err := f.prepare(paths)
 	if err != nil {
 		return err
@@ -115,12 +126,7 @@ func (f *fitter) run(paths []string) error {
 	if err := f.openCheckpoint(); err != nil {
 		return err
 	}
-	var s *summary
-	if f.online {
-		s, err = f.learnOnline(paths, want)
-	} else {
-		s, err = f.learn(paths, want)
-	}
+	s, err := learn(paths, want)
 	interrupted := errors.Is(err, context.Canceled)
 	switch {
 	case interrupted && s == nil:
@@ -248,7 +254,8 @@ func (f *fitter) search(ctx context.Context, r *table.Reader, rows *table.Rows) 
 			s.addCandidates(choice.Candidates, f.criterion)
 		}
 	}
-	if _, placed := errors.AsType[*hmm.DataError](err); err != nil && !placed {
+	_, ofCheckpoint := errors.AsType[*fs.PathError](err)
+	if _, placed := errors.AsType[*hmm.DataError](err); err != nil && !placed && !ofCheckpoint {
 		return s, r.ErrorAt(0, -1, err)
 	}
 	return s, d.locate(err)

@@ -1,0 +1,47 @@
+package spark_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/spark"
+)
+
+func packed(t testing.TB, d *hmm.Data) []byte {
+	var file bytes.Buffer
+	if err := (spark.Partition{Data: d, Names: []string{"ann", "bo"}}).Save(&file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func TestPartitionKeepsItsDataAndNames(t *testing.T) {
+	symbols := must(hmm.Symbols([]int32{0, hmm.Missing, 0, 1}, 1, 3))
+	for _, d := range []*hmm.Data{must(hmm.Numbers([]float64{1, 2, 3, 4, 5, 6}, 2, 1, 2)), symbols} {
+		got := must(spark.LoadPartition(bytes.NewReader(packed(t, d)))).Data
+		if from, _ := got.Bounds(1); from != 1 || got.Columns() != d.Columns() || !slices.Equal(got.Values(), d.Values()) || !slices.Equal(got.Symbols(), d.Symbols()) {
+			t.Errorf("got %+v, want %+v", got, d)
+		}
+	}
+	p := must(spark.LoadPartition(bytes.NewReader(packed(t, symbols))))
+	m := must(hmm.Load(strings.NewReader(`{"start": [1], "transitions": [[1]], "emission": {"type": "categorical", "probabilities": [[1, 0]]}}`)))
+	_, err := m.Expect(t.Context(), p.Data, "0")
+	refused(t, p.Locate(err), `in sequence "bo", at step 3`)
+}
+
+func FuzzPartition(f *testing.F) {
+	f.Add(packed(f, must(hmm.Numbers([]float64{1, 2, 3}, 1, 1, 2))))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if file = slices.Clone(file); len(file) > 12 { // so that the checksum does not stop every change
+			binary.LittleEndian.PutUint32(file[8:], crc32.ChecksumIEEE(file[12:]))
+		}
+		if p, err := spark.LoadPartition(bytes.NewReader(file)); err == nil && p.Data.Sequences() != len(p.Names) {
+			t.Errorf("%d sequences have %d names", p.Data.Sequences(), len(p.Names))
+		}
+	})
+}
