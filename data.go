@@ -141,10 +141,10 @@ func (d *Data) sequenceOf(row int) int {
 	return sequence
 }
 
-// value gives a symbol as a number.
 // At gives one value, or the index of a symbol. It is NaN if that is missing.
 func (d *Data) At(row, column int) float64 { return d.value(row, column) }
 
+// value gives a symbol as a number.
 func (d *Data) value(row, column int) float64 {
 	switch {
 	case d.symbols == nil:

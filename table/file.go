@@ -42,6 +42,15 @@ func Create(path string) (*File, error) {
 	return &File{File: draft, target: path}, nil
 }
 
+// Write names the path in its error, since the draft will be gone by the time that is read.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.File.Write(p)
+	if err != nil && f.target != "" {
+		err = &fs.PathError{Op: "write", Path: f.target, Err: errors.Unwrap(err)}
+	}
+	return n, err
+}
+
 // Commit closes the file and puts it in place.
 func (f *File) Commit() error {
 	if f.target == "" {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -70,6 +71,18 @@ func TestDataOnDiskGivesTheSameBytes(t *testing.T) {
 		if left, _ := os.ReadDir(filepath.Dir(model)); err == nil || !strings.Contains(messages, "set TMPDIR") || len(left) != 1 || readFile(t, model) != before {
 			t.Errorf("with no disk, got %v and %q, and %d files", err, messages, len(left))
 		}
+	}
+}
+
+// A limit on the size of files stands for a full disk.
+func TestFullDiskLosesNothing(t *testing.T) {
+	needProgram(t)
+	folder := t.TempDir()
+	model := filepath.Join(folder, "model.json")
+	check(t, os.WriteFile(model, []byte("the old model"), 0o600))
+	messages, err := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 0 && exec hmm fit ../../examples/nile.csv --states 2 -o "$0"`, model).CombinedOutput()
+	if left, _ := os.ReadDir(folder); err == nil || !strings.Contains(string(messages), "model.json: file too large") || len(left) != 1 || readFile(t, model) != "the old model" {
+		t.Errorf("got %v and %q, and %d files", err, messages, len(left))
 	}
 }
 
