@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/report/chart"
@@ -56,7 +58,7 @@ func TestTimesThatGoBack(t *testing.T) {
 	}
 }
 
-// Data from the model itself must agree with the model's lines, even where states overlap and the best path would not.
+// Data from the model itself must agree with the model's lines, even where states overlap and sequences are short.
 func TestChecksAgreeOnTheModelsOwnData(t *testing.T) {
 	m, err := hmm.New(hmm.Params{
 		Start: []float64{0.5, 0.5}, Transitions: [][]float64{{0.7, 0.3}, {0.2, 0.8}}, Durations: [][]float64{{0.1, 0.5, 0.4}, {}},
@@ -65,14 +67,18 @@ func TestChecksAgreeOnTheModelsOwnData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, _, _ := m.Sample(1, 20_000)
+	d, _, _ := m.Sample(1, slices.Repeat([]int{10}, 4000)...)
 	s, err := newStudy(Page{Model: m, Data: d, Workers: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	lengths, _ := s.stays()
 	for state, stay := range []float64{0.7, 0.8} {
-		marks := binsFor(1, 10, 100, true).histogram(lengths[state], chart.Key{}, stayCDF(m.Durations()[state], stay))
+		own := s.stays()[state]
+		cdf, mean := own.expected(m.Durations()[state], stay)
+		if got := stat.Mean(own.lengths, nil); math.Abs(got-mean) > 0.1 {
+			t.Errorf("stays in state %d last %.2f steps, and the model says %.2f", state, got, mean)
+		}
+		marks := binsFor(1, 10, 100, true).histogram(own.lengths, chart.Key{}, cdf)
 		for i, bar := range marks[0].(chart.Boxes).Boxes {
 			if want := marks[1].(chart.Line).Y[i]; math.Abs(bar.High-want) > 3 {
 				t.Errorf("%.1f%% of the stays in state %d last %d steps, and the line says %.1f%%", bar.High, state, i+1, want)

@@ -171,7 +171,7 @@ func (s *study) view(logLik float64) view {
 
 // stateTable sums up the best path, and gives the share of each shade.
 func (s *study) stateTable() (t table, shares []float64) {
-	const mostMeans = 3
+	const mostMeans = 2
 	shares = make([]float64, len(s.keys))
 	for _, shade := range s.shades {
 		shares[shade]++

@@ -142,7 +142,7 @@ func testNames(t *testing.T, b *browser.Browser) {
 		Training: &hmm.Training{Stopped: markup, Warnings: []string{markup}, History: []float64{-9, -8}, Candidates: []hmm.Comparison{{States: 2}}},
 	}, 360)
 	b.Drag(".u-over", 0.1, 0.1)
-	for _, selector := range []string{"title", "h1", ".warnings", ".legend", "#choices", "h3 output", "table", "svg title:not(:empty) ~ text", ".cards svg"} {
+	for _, selector := range []string{"title", "h1", ".warnings", ".legend", "#choices", "select", "h3 output", "table", "svg title:not(:empty) ~ text", ".cards svg"} {
 		if got := text(b, selector); !strings.Contains(got, "</scr") {
 			t.Errorf("%s has %q", selector, got)
 		}
@@ -155,6 +155,9 @@ func testNames(t *testing.T, b *browser.Browser) {
 	}
 	if width := browser.Eval[int](b, "document.documentElement.scrollWidth"); width > 360 {
 		t.Errorf("the page is %d pixels wide on a phone of 360", width)
+	}
+	if got := browser.Eval[string](b, `{ const s = document.querySelector("select"); s.value = "b"; s.dispatchEvent(new Event("change")); range.textContent }`); got != "201 to 400" {
+		t.Errorf("the second sequence is rows %s", got)
 	}
 	b.Click("#choices label:last-child")
 	if charts := browser.Eval[int](b, `document.querySelectorAll("canvas").length`); charts != 6 {

@@ -38,7 +38,7 @@ func Repetitions(t Timeline, columns []Column, found []Stretch) chart.Figure {
 	t = t.settled(len(columns[0].Values))
 	var boxes [2][]chart.Box
 	for i, r := range found {
-		boxes[i%2] = append(boxes[i%2], stretch(t.edge(r.First), t.edge(r.Last+1)))
+		boxes[i%2] = append(boxes[i%2], stretch(t.Times[r.First], t.Times[r.Last]))
 	}
 	spreads, shown := make([]float64, len(columns)), []Column{}
 	for c, column := range columns {

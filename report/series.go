@@ -13,8 +13,8 @@ import (
 
 // A Timeline says where rows lie on the horizontal axis. Its zero value numbers them from 1.
 type Timeline struct {
-	// Times, if given, has one for each row. A row whose time is missing or goes back is put with the
-	// latest one before it. If over 1 in 20 do, as when each sequence begins again, rows are numbered instead.
+	// Times, if given, has one for each row. They should never go back, or else rows are numbered instead.
+	// In a lone sequence 1 in 20 may, as when clocks change: each is put with the latest before it.
 	Times []float64
 	Label string // of the times
 	Dates bool   // the times are seconds since 1970
@@ -34,7 +34,8 @@ const mostSequences = 2000
 // settled has a time for each of so many rows.
 func (t Timeline) settled(rows int) Timeline {
 	if len(t.Times) == rows {
-		if times, moved := rising(t.Times); moved <= rows/20 && times[0] < times[rows-1] {
+		times, moved := rising(t.Times)
+		if (moved == 0 || moved <= rows/20 && len(t.Sequences) < 2) && times[0] < times[rows-1] {
 			t.Times = times
 			return t
 		}

@@ -2,42 +2,57 @@ package report
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gohmm/hmm/report/chart"
 )
 
-// stays gives the lengths of each state's stays on the drawn path, and counts apart those that a sequence's end cut short.
-func (s *study) stays() (lengths [][]float64, cut []int) {
-	lengths, cut = make([][]float64, s.Model.States()), make([]int, s.Model.States())
-	for sequence := range s.Data.Sequences() {
-		from, to := s.Data.Bounds(sequence)
-		for row := from + 1; row < to; row++ {
-			if state := s.drawn[from]; s.drawn[row] != state {
-				lengths[state], from = append(lengths[state], float64(row-from)), row
-			}
-		}
-		cut[s.drawn[from]]++
-	}
-	return lengths, cut
+// stays are those of one state on the drawn path.
+type stays struct {
+	lengths []float64 // of those that end before their sequence does
+	rooms   []int     // of all: the rows from their start to the end of their sequence
 }
 
-// stayCDF is the probability that a stay lasts at most x steps, given a state's row of durations, which
-// may be empty, and its probability of staying.
-func stayCDF(durations []float64, stay float64) func(x float64) float64 {
+func (s *study) stays() []stays {
+	all := make([]stays, s.Model.States())
+	for sequence := range s.Data.Sequences() {
+		from, to := s.Data.Bounds(sequence)
+		for row := from + 1; row <= to; row++ {
+			if own := &all[s.drawn[from]]; row == to {
+				own.rooms = append(own.rooms, to-from)
+			} else if s.drawn[row] != s.drawn[from] {
+				own.lengths, own.rooms, from = append(own.lengths, float64(row-from)), append(own.rooms, to-from), row
+			}
+		}
+	}
+	return all
+}
+
+// expected gives the distribution of s.lengths, from a state's row of durations, which may be empty, and
+// its probability of staying. It allows for long stays being the likelier to be cut short.
+func (s stays) expected(durations []float64, staying float64) (cdf func(float64) float64, mean float64) {
 	if len(durations) == 0 {
 		durations = []float64{1}
 	}
-	last := len(durations) - 1
-	return func(x float64) float64 {
-		if steps := int(x); steps <= last {
-			return floats.Sum(durations[:steps])
+	rooms, last := slices.Sorted(slices.Values(s.rooms)), len(durations)
+	sums, lasting := []float64{0}, durations[last-1]
+	for length := 1; len(rooms) > 0 && (length <= last || lasting > 1e-9); length++ {
+		p := lasting * (1 - staying)
+		if length < last {
+			p = durations[length-1]
+		} else {
+			lasting *= staying
 		}
-		return 1 - durations[last]*math.Pow(stay, math.Floor(x)-float64(last))
+		for len(rooms) > 0 && rooms[0] <= length {
+			rooms = rooms[1:]
+		}
+		weight := p * float64(len(rooms))
+		sums, mean = append(sums, sums[length-1]+weight), mean+weight*float64(length)
 	}
+	total := sums[len(sums)-1]
+	return func(x float64) float64 { return sums[min(int(x), len(sums)-1)] / total }, mean / total
 }
 
 func (s *study) stayCards() (cards []card) {
@@ -48,9 +63,9 @@ func (s *study) stayCards() (cards []card) {
 			staying[e.From] = e.Probability
 		}
 	}
-	lengths, cut := s.stays()
+	all := s.stays()
 	for shade, state := range s.states {
-		key, own := s.keys[shade], lengths[state]
+		key, own := s.keys[shade], all[state].lengths
 		if len(own) == 0 {
 			cards = append(cards, card{Caption: fmt.Sprintf("No stay in %s ends within the data. The model expects one to last %s.", short(key.Name), steps(dwell[state]))})
 			continue
@@ -59,13 +74,13 @@ func (s *study) stayCards() (cards []card) {
 		if p.Durations != nil {
 			durations = p.Durations[state]
 		}
+		cdf, mean := all[state].expected(durations, staying[state])
 		longest := bulk(own).high
-		b := binsFor(1, max(longest, min(2*dwell[state], 10*longest), 4), len(own), true)
-		c := newCard(key.Name, chart.Axis{Label: "length of stay, in steps", Whole: true}, chart.Axis{Label: "% of its " + counted(len(own), "stay")},
-			b.histogram(own, key, stayCDF(durations, staying[state]))...)
-		c.Caption = fmt.Sprintf("On average %s in the data, and %s in the model.", steps(stat.Mean(own, nil)), steps(dwell[state]))
-		if cut[state] > 0 {
-			c.Caption += fmt.Sprintf(" Left out: %s at the end of a sequence.", counted(cut[state], "stay"))
+		b := binsFor(1, max(longest, min(2*mean, 10*longest), 4), len(own), true)
+		c := newCard(key.Name, chart.Axis{Label: "length of stay, in steps", Whole: true}, chart.Axis{Label: "% of its " + counted(len(own), "stay")}, b.histogram(own, key, cdf)...)
+		c.Caption = fmt.Sprintf("On average %s in the data, and %s in the model.", steps(stat.Mean(own, nil)), steps(mean))
+		if cut := len(all[state].rooms) - len(own); cut > 0 {
+			c.Caption += fmt.Sprintf(" Both leave out stays that the end of a sequence cuts short: %d here.", cut)
 		}
 		cards = append(cards, c)
 	}

@@ -41,7 +41,7 @@ addEventListener("DOMContentLoaded", () => {
 
   function placeName(t) {
     const sequence = sequences.findLast(s => s.Start <= t);
-    return (page.Dates ? "" : page.Label + " ").replace(/,.*/, " ") + timeName(t) + (sequence ? `, sequence ${sequence.Name}` : "");
+    return (page.Dates ? "" : page.Label.split(",")[0] + " ") + timeName(t) + (sequence ? `, in sequence ${sequence.Name}` : "");
   }
 
   function columnContent(column) {
@@ -110,7 +110,8 @@ addEventListener("DOMContentLoaded", () => {
         return low > high ? [0, 1] : low === high ? [low - 1 - room, high + 1 + room] : [low - room, high + room];
       },
       describe(t) {
-        const i = nearest(times, t);
+        let i = nearest(times, t);
+        if (Number.isNaN(values[i]) && times[i + 1] === times[i]) i++; // only the break before a sequence
         return `${placeName(times[i])}: ${Number.isNaN(values[i]) ? "missing" : valueName(values[i])}, ${page.Names[shades[i]]}`;
       },
     };
@@ -225,13 +226,22 @@ addEventListener("DOMContentLoaded", () => {
     });
   }
   if (page.Run > 1) {
-    byId("thinned").textContent = `To keep this page small, it holds only the highest and lowest value of each state in every ${page.Run} rows.`;
+    byId("notes").append(`To stay small, this page holds only the highest and lowest value of each state in every ${page.Run} rows. `);
   }
+  const showSequences = (first, count) => show(sequences[first].Start, sequences[first + count]?.Start ?? whole[1]);
+  byId("sequence").hidden = sequences.length === 0;
+  byId("sequence").append(...sequences.map(s => new Option(s.Name)));
+  byId("sequence").onchange = ({target}) => target.selectedIndex > 0 ? showSequences(target.selectedIndex - 1, 1) : show(...whole);
   for (const [id, from, to] of [["earlier", -0.5, 0.5], ["later", 0.5, 1.5], ["closer", 0.25, 0.75], ["further", -0.5, 1.5]]) {
     byId(id).onclick = () => show(shown[0] + from * (shown[1] - shown[0]), shown[0] + to * (shown[1] - shown[0]));
   }
   byId("all").onclick = () => show(...whole);
   addEventListener("resize", () => charts.forEach(({plot, height}) => plot.setSize({width: byId("charts").clientWidth, height})));
-  show(...whole);
+  if (sequences.length > 30) { // all at once would be a blur
+    byId("notes").append(`At first, 10 of the ${sequences.length} sequences are in view.`);
+    showSequences(0, 10);
+  } else {
+    show(...whole);
+  }
   build();
 });
