@@ -36,7 +36,7 @@ A model with a transform predicts the transformed values, such as returns.`,
   hmm forecast sales.json sales.csv --steps 7 --level 0.8 --future prices.csv`,
 	}
 	f.in = applyModel(f.cmd, f.run)
-	f.plot = addPlot(f.cmd, f.in, "the last rows and the forecast")
+	f.plot = addPlot(f.cmd, nil, "the last rows and the forecast")
 	flags := f.cmd.Flags()
 	flags.Var(&f.steps, "steps", "predict `K` steps ahead")
 	flags.Float64Var(&f.level, "level", 0.9, "the probability `P` that a value lies between low and high")

@@ -140,7 +140,9 @@ Each history should begin when the unit was new.`,
 	}
 	var horizon amount
 	cmd.Flags().Var(&horizon, "within", "add fails_within, the probability of a failure within so many `ROWS`")
+	var picture *plot
 	addOutlooks(cmd, []string{"MODEL", "DATA"}, func(d *dataset, outlooks []health.Outlook, w *table.Writer) error {
+		picture.lives(d, outlooks)
 		var names []string
 		for stage := range outlooks[0].Stages {
 			names = append(names, "filtered_"+strconv.Itoa(stage))
@@ -162,6 +164,7 @@ Each history should begin when the unit was new.`,
 		}
 		return w.Write(len(outlooks), columns...)
 	})
+	picture = addPlot(cmd, nil, "the remaining life of the most urgent units")
 	return cmd
 }
 

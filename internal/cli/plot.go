@@ -25,7 +25,8 @@ type plot struct {
 func (p *plot) wanted() bool { return p.path != "" }
 
 // addPlot gives the flag to a command that has its RunE and its output already.
-func addPlot(cmd *cobra.Command, in *input, what string) *plot {
+// A picture over time needs the input, whose clock is then read.
+func addPlot(cmd *cobra.Command, overTime *input, what string) *plot {
 	p, run := new(plot), cmd.RunE
 	cmd.Flags().StringVar(&p.path, "plot", "", "also draw "+what+" in `FILE`.svg or .png")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
@@ -42,7 +43,9 @@ func addPlot(cmd *cobra.Command, in *input, what string) *plot {
 		if _, err := os.Stat(filepath.Dir(p.path)); err != nil {
 			return fmt.Errorf("cannot save %s: its folder is missing", p.path)
 		}
-		in.options.Clock = true
+		if overTime != nil {
+			overTime.options.Clock = true
+		}
 		if err := run(cmd, args); err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gohmm/hmm/report"
 	"github.com/gohmm/hmm/report/chart"
+	"github.com/gohmm/hmm/sensor/health"
 	"github.com/gohmm/hmm/sensor/reps"
 	"github.com/gohmm/hmm/table"
 )
@@ -84,5 +85,17 @@ func (p *plot) repetitions(t *frameTable, frames [][]float64, found [][]reps.Rep
 		}
 		line.Label, line.Dates = cmp.Or(t.ClockColumn(), "frame"), t.HasDates()
 		return report.Repetitions(line, columnsOf(t.Reader, values), stretches), nil
+	}
+}
+
+func (p *plot) lives(d *dataset, outlooks []health.Outlook) {
+	p.draw = func() (chart.Figure, error) {
+		fleet := make([]report.Life, len(outlooks))
+		for i, o := range outlooks {
+			if fleet[i] = (report.Life{Left: o.Remaining(0.5), Low: o.Remaining(0.05), High: o.Remaining(0.95)}); d.reader.SequenceColumn() != "" {
+				fleet[i].Name = d.reader.Sequences()[d.groups.Sequences[i]]
+			}
+		}
+		return report.Lives(fleet), nil
 	}
 }

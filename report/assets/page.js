@@ -182,7 +182,7 @@ addEventListener("DOMContentLoaded", () => {
       series: [{}, {paths: () => null, points: {show: false}}],
       axes: [
         {...look, size: 26, space: 85, ...(page.Dates && {values: dateNames}), ...(last && {label: page.Label, labelSize: 20, labelFont: look.font})},
-        {...look, size: 66, ...content.axis},
+        {...look, size: (_, names) => Math.max(66, ...(names ?? []).map(name => 7 * name.length + 3)), ...content.axis},
       ],
       cursor: {y: false, points: {show: false}, sync: {key: "all", filters: {pub: type => type === "mousemove" || type === "mouseleave"}}, drag: {setScale: false}, bind: {dblclick: () => () => show(...whole)}},
       hooks: {
