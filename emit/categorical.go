@@ -70,6 +70,7 @@ func (c Categorical) Compile() (Emission, error) {
 			e.table[(k+1)*states+i] = p
 		}
 	}
+	e.sums = sync.OnceValue(e.runningSums)
 	e.logTable = sync.OnceValue(e.logarithms)
 	return e, nil
 }
@@ -79,6 +80,7 @@ type categorical struct {
 	rows     [][]float64
 	table    []float64
 	logTable func() []float64
+	sums     func() [][]float64 // of each row, up to each symbol
 }
 
 func (e *categorical) Symbols() []string { return slices.Clone(e.symbols) }

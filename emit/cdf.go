@@ -3,6 +3,7 @@ package emit
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 )
 
@@ -50,12 +51,17 @@ func (e *poisson) CDF(state, column int, row, _ []float64) float64 {
 	return 1
 }
 
-func (e *categorical) CDF(state, _ int, row, _ []float64) (sum float64) {
+func (e *categorical) runningSums() (sums [][]float64) {
+	for _, row := range e.rows {
+		sums = append(sums, floats.CumSum(make([]float64, len(row)), row))
+	}
+	return sums
+}
+
+func (e *categorical) CDF(state, _ int, row, _ []float64) float64 {
 	if cdf, ok := outside(row[0]); ok {
 		return cdf
 	}
-	for _, p := range e.rows[state][:int(min(row[0]+1, float64(len(e.rows[state]))))] {
-		sum += p
-	}
-	return min(sum, 1)
+	sums := e.sums()[state]
+	return min(sums[int(min(row[0], float64(len(sums)-1)))], 1)
 }

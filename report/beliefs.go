@@ -13,16 +13,16 @@ type beliefs struct {
 	logLik             float64
 }
 
-func (s *study) beliefs() (b beliefs, err error) {
+func (s *study) findBeliefs() error {
 	const size = 600_000 // bytes
-	rows := s.Data.Rows()
+	b, rows := &s.beliefs, s.Data.Rows()
 	run := runFor(rows, size/(8+2*len(s.keys)))
 	for from := 0; from < rows; from += run {
 		b.times = append(b.times, s.Timeline.Times[(from+min(from+run, rows)-1)/2])
 	}
 	posterior, err := s.Model.Posterior(s.Data, hmm.Workers(s.Workers))
 	if err != nil {
-		return b, err
+		return err
 	}
 	smoothed, filtered := newMeans(s.colouring, run), newMeans(s.colouring, run)
 	err = eachFiltered(s.Model, s.Data, func(row int, belief []float64) {
@@ -30,7 +30,7 @@ func (s *study) beliefs() (b beliefs, err error) {
 		filtered.add(belief)
 	})
 	b.smoothed, b.filtered, b.logLik = smoothed.finish(), filtered.finish(), posterior.LogLik
-	return b, err
+	return err
 }
 
 // eachFiltered visits the probabilities of the states at each row, given the rows so far.

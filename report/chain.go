@@ -41,7 +41,7 @@ const rareExit = 0.02
 
 func percent(p float64) string {
 	switch {
-	case p > 0 && p < 0.005:
+	case p > 0 && p < 0.01:
 		return "<1%"
 	case p < 1 && p >= 0.995:
 		return ">99%"

@@ -68,7 +68,7 @@ func TestChecksAgreeOnTheModelsOwnData(t *testing.T) {
 		t.Fatal(err)
 	}
 	d, _, _ := m.Sample(1, slices.Repeat([]int{10}, 4000)...)
-	s, err := newStudy(Page{Model: m, Data: d, Workers: 1})
+	s, err := newStudy(Page{Model: m, Data: d, Timeline: Timeline{}.settled(d.Rows()), Workers: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

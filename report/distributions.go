@@ -61,8 +61,7 @@ func (s *study) distribution() emit.Cumulative {
 	if in := ownInput(s.Model); in.Lags+in.Covariates+in.Memory > 0 {
 		return nil
 	}
-	e, _ := s.Model.Emission().Compile() // it is a model's own
-	cumulative, _ := e.(emit.Cumulative)
+	cumulative, _ := compiled(s.Model).(emit.Cumulative)
 	return cumulative
 }
 

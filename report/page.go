@@ -47,7 +47,9 @@ type study struct {
 	shades  []uint8  // of each row, on the best path
 	// drawn is a path from the posterior. If the model is right, each state's values and stays on it
 	// have the model's distributions. On the best path they do not: it shuns overlaps and short stays.
-	drawn []int32
+	drawn     []int32
+	residuals []float64 // nil if the family has none
+	beliefs   beliefs
 }
 
 // view is what assets/page.html shows.
@@ -90,20 +92,16 @@ func (p Page) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	b, err := s.beliefs()
-	if err != nil {
-		return err
-	}
 	functions := template.FuncMap{"hex": chart.Hex, "short": short, "css": asset[template.CSS], "js": asset[template.JS], "text": asset[string]}
 	page, err := template.New("").Funcs(functions).ParseFS(assets, "assets/page.html")
 	if err != nil {
 		return err
 	}
 	var text bytes.Buffer
-	if err := page.ExecuteTemplate(&text, "body", s.view(b.logLik)); err != nil {
+	if err := page.ExecuteTemplate(&text, "body", s.view()); err != nil {
 		return err
 	}
-	if err := page.ExecuteTemplate(&text, "series", s.zoomable(b, pageSize-text.Len())); err != nil {
+	if err := page.ExecuteTemplate(&text, "series", s.zoomable(pageSize-text.Len())); err != nil {
 		return err
 	}
 	_, err = text.WriteTo(w)
@@ -123,23 +121,30 @@ func newStudy(p Page) (*study, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawn, err := p.Model.SamplePaths(p.Data, 1, p.Seed)
-	if err != nil {
+	s := &study{Page: p}
+	s.colouring, s.shades = colourPath(p.Model.StateNames(), best.States)
+	if s.columns, err = columnsOf(p.Model, p.Data); err != nil {
 		return nil, err
 	}
-	s := &study{Page: p, drawn: drawn[0]}
-	s.colouring, s.shades = colourPath(p.Model.StateNames(), best.States)
-	s.columns, err = columnsOf(p.Model, p.Data)
-	return s, err
+	passes := []func() error{s.drawPath, s.findResiduals, s.findBeliefs}
+	return s, parallel.Try(len(passes), p.Workers, func(i int) error { return passes[i]() })
 }
 
-func (s *study) view(logLik float64) view {
+func (s *study) drawPath() error {
+	paths, err := s.Model.SamplePaths(s.Data, 1, s.Seed)
+	if err == nil {
+		s.drawn = paths[0]
+	}
+	return err
+}
+
+func (s *study) view() view {
 	m := s.Model
 	v := view{
 		Title: s.Title, Keys: s.keys, Stays: s.stayCards(), Training: viewTraining(s.Training, m.States()),
 		Summary: fmt.Sprintf("%s with %s emissions, applied to %s in %s. The log-likelihood is %.2f, or %.4g a row.",
 			counted(m.States(), "state"), m.Emission().Type(), counted(s.Data.Rows(), "row"), counted(s.Data.Sequences(), "sequence"),
-			logLik, logLik/float64(s.Data.Rows())),
+			s.beliefs.logLik, s.beliefs.logLik/float64(s.Data.Rows())),
 	}
 	if len(s.states) < m.States() {
 		v.Notes = append(v.Notes, fmt.Sprintf("The %d states with the most rows have a colour and charts of their own.", len(s.states)))
@@ -157,13 +162,12 @@ func (s *study) view(logLik float64) view {
 
 	modelled := min(len(s.columns)-m.Input().Covariates, mostColumns)
 	v.Distributions = make([]group, modelled)
-	residuals, err := m.Residuals(s.Data)
-	if err == nil { // the data has been decoded, so any error is that this family has none
+	if s.residuals != nil {
 		v.Residuals = make([]group, modelled)
 	}
 	parallel.For(modelled, s.Workers, func(_, c int) {
-		if v.Distributions[c] = s.distributions(c); err == nil {
-			v.Residuals[c] = s.residualChecks(residuals, c)
+		if v.Distributions[c] = s.distributions(c); s.residuals != nil {
+			v.Residuals[c] = s.residualChecks(c)
 		}
 	})
 	return v

@@ -178,6 +178,20 @@ func TestPageOfManyStatesAndColumnsStaysSmall(t *testing.T) {
 	}
 }
 
+func TestPageOfALargeAlphabetStaysSmall(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a second")
+	}
+	const rows, words = 400_000, 30_000
+	symbols := make([]int32, rows)
+	for row := range symbols {
+		symbols[row] = int32(row * 7919 % words)
+	}
+	e := emit.Categorical{Probabilities: [][]float64{slices.Repeat([]float64{1.0 / words}, words)}}
+	m := must(hmm.New(hmm.Params{Start: []float64{1}, Transitions: [][]float64{{1}}, Emission: e}))
+	render(t, report.Page{Model: m, Data: must(hmm.Symbols(symbols))})
+}
+
 func TestPageIsTheSameForAnyWorkers(t *testing.T) {
 	m := levels([]string{"a", "b"}, []string{"x", "y"})
 	p := report.Page{Model: m, Data: sample(m, 300)}

@@ -15,13 +15,20 @@ import (
 
 const lags = 20
 
+func (s *study) findResiduals() (err error) {
+	if _, ok := compiled(s.Model).(emit.Cumulative); ok {
+		s.residuals, err = s.Model.Residuals(s.Data)
+	}
+	return err
+}
+
 // residualChecks looks at one column of the pseudo-residuals.
-func (s *study) residualChecks(all []float64, c int) group {
+func (s *study) residualChecks(c int) group {
 	const fewest = 2 * lags
 	g := group{Name: s.columns[c].Name}
 	residuals, sizes := make([]float64, s.Data.Rows()), make([]float64, s.Data.Rows())
 	for row := range residuals {
-		residuals[row] = all[row*len(s.columns)+c]
+		residuals[row] = s.residuals[row*len(s.columns)+c]
 		sizes[row] = math.Abs(residuals[row])
 	}
 	known := present(residuals)

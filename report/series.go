@@ -146,12 +146,13 @@ func symbolsOf(m *hmm.Model, column int) []string {
 	return nil
 }
 
-// ownInput is what the emission itself takes: transformed values, and no drivers.
-func ownInput(m *hmm.Model) emit.Input {
-	family := m.Emission()
-	e, _ := family.Compile() // it is a model's own
-	return family.Input(e.Size().Columns)
+func compiled(m *hmm.Model) emit.Emission {
+	e, _ := m.Emission().Compile() // it is a model's own
+	return e
 }
+
+// ownInput is what the emission itself takes: transformed values, and no drivers.
+func ownInput(m *hmm.Model) emit.Input { return m.Emission().Input(compiled(m).Size().Columns) }
 
 // ModelledNames names a model's columns as its emission sees them, such as log-return(close).
 func ModelledNames(m *hmm.Model) []string {

@@ -17,10 +17,7 @@ type trace struct {
 // line has the same reach as the whole column's, and no spike or short stay is lost. Of symbols, it keeps one
 // row of each. Shades may be nil.
 func outline(t Timeline, column Column, shades []uint8, run int) (tr trace) {
-	values, pick := column.Values, extremes
-	if column.Symbols != nil {
-		pick = distinct
-	}
+	values := column.Values
 	shadeOf := func(row int) uint8 {
 		if shades == nil {
 			return 0
@@ -40,7 +37,11 @@ func outline(t Timeline, column Column, shades []uint8, run int) (tr trace) {
 		if to = min(from+run, len(values)); len(starts) > 0 {
 			to = min(to, starts[0])
 		}
-		kept = pick(kept[:0], values, shadeOf, from, to)
+		if column.Symbols == nil {
+			kept = extremes(kept[:0], values, shadeOf, from, to)
+		} else {
+			kept = distinct(kept[:0], column, shadeOf, from, to)
+		}
 		for _, row := range kept {
 			add(row, values[row])
 		}
@@ -70,12 +71,14 @@ func extremes(rows []int, values []float64, shadeOf func(int) uint8, from, to in
 	return slices.Compact(rows)
 }
 
-// distinct appends the first row of each symbol in each shade.
-func distinct(rows []int, symbols []float64, shadeOf func(int) uint8, from, to int) []int {
-	seen := map[int]bool{}
+// distinct appends the first row of each symbol in each shade. Neighbours in a large alphabet count as one.
+func distinct(rows []int, column Column, shadeOf func(int) uint8, from, to int) []int {
+	var seen [len(palette) + 1]uint64 // by shade, a bit for each symbol
 	for row := from; row < to; row++ {
-		if key := int(symbols[row])<<8 | int(shadeOf(row)); !math.IsNaN(symbols[row]) && !seen[key] {
-			rows, seen[key] = append(rows, row), true
+		if symbol := column.Values[row]; !math.IsNaN(symbol) {
+			if bit := uint64(1) << (int(symbol) * 64 / len(column.Symbols)); seen[shadeOf(row)]&bit == 0 {
+				rows, seen[shadeOf(row)] = append(rows, row), seen[shadeOf(row)]|bit
+			}
 		}
 	}
 	return rows

@@ -50,8 +50,8 @@ func (z *zoomable) storeNumbers(numbers []float64) int {
 }
 
 // zoomable has every row if they fit in so many bytes, and else the finest outline that does.
-func (s *study) zoomable(b beliefs, size int) zoomable {
-	t, rows := s.Timeline, s.Data.Rows()
+func (s *study) zoomable(size int) zoomable {
+	t, b, rows := s.Timeline, s.beliefs, s.Data.Rows()
 	base := zoomable{Label: t.Label, Dates: t.Dates, Rows: rows, From: t.Times[0], To: t.Times[rows-1]}
 	base.Times, base.Smoothed, base.Filtered = base.storeNumbers(b.times), base.store(b.smoothed), base.store(b.filtered)
 	for _, key := range s.keys {
@@ -68,20 +68,18 @@ func (s *study) zoomable(b beliefs, size int) zoomable {
 		z.Run, z.Arrays = run, slices.Clone(base.Arrays)
 		for _, column := range columns {
 			tr := outline(t, column, s.shades, run)
-			z.Columns = append(z.Columns, zoomedColumn{short(column.Name), symbolNames(column), z.storeNumbers(tr.times), z.storeNumbers(tr.values), z.store(tr.shades)})
+			z.Columns = append(z.Columns, zoomedColumn{short(column.Name), symbolNames(column, 5000/len(columns)), z.storeNumbers(tr.times), z.storeNumbers(tr.values), z.store(tr.shades)})
 		}
 		text, _ := json.Marshal(z) // its numbers are finite
-		if len(text) <= size || run >= runFor(rows, pictureWidth) {
+		if len(text) <= size || run >= rows {
 			return z
 		}
-		run = max(run+1, int(float64(run)*1.2*float64(len(text))/float64(max(size, 1))))
-		run = min(run, runFor(rows, pictureWidth))
+		run = max(run+1, int(1.3*float64(run)*float64(len(text))/float64(max(size, 1))))
 	}
 }
 
-// symbolNames leaves the names of a very large alphabet out, as empty ones.
-func symbolNames(column Column) (names []string) {
-	const most = 5000
+// symbolNames is nil for numbers, and empty for an alphabet that is too large to name.
+func symbolNames(column Column, most int) (names []string) {
 	if len(column.Symbols) > most {
 		return []string{}
 	}
