@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/report"
@@ -63,7 +64,10 @@ func addPlot(cmd *cobra.Command, overTime *input, what string) *plot {
 
 // timelineOf places rows, in their grouped order, by any time column that was given or guessed.
 func timelineOf(r *table.Reader, rows *table.Rows, groups table.Groups) report.Timeline {
-	t := report.Timeline{Times: table.Gather(groups, rows.Clock), Label: cmp.Or(r.ClockColumn(), "time"), Dates: r.HasDates()}
+	t := report.Timeline{Times: table.Gather(groups, rows.Clock), Label: cmp.Or(r.ClockColumn(), "time")}
+	if tick := secondsPerTick(r, rows); tick > 0 {
+		t.Times, t.Dates = floats.ScaleTo(make([]float64, len(t.Times)), tick, t.Times), true
+	}
 	for i := 0; i < len(groups.Sequences) && len(groups.Sequences) > 1; i++ {
 		t.Sequences = append(t.Sequences, report.Sequence{Name: r.Sequences()[groups.Sequences[i]], Rows: groups.Lengths[i]})
 	}

@@ -157,8 +157,9 @@ addEventListener("DOMContentLoaded", () => {
     context.restore();
   }
 
+  // tickNames keeps two digits more than the step needs, for steps such as 2.5.
   function tickNames(_, ticks, __, ___, step) {
-    const digits = x => Math.min(Math.max(Math.ceil(Math.log10(Math.abs(x) / step + 1)) + 1, 1), 17);
+    const digits = x => Math.min(Math.max(Math.ceil(Math.log10(Math.abs(x) / step + 1)) + 2, 1), 17);
     return ticks.map(x => Math.abs(x) < step / 1e3 ? "0" : Math.abs(x) >= 1e7 || Math.abs(x) < 1e-4
       ? Number(x.toPrecision(digits(x))).toExponential() : brief(x, digits(x)));
   }
@@ -176,7 +177,7 @@ addEventListener("DOMContentLoaded", () => {
     const look = {stroke: "#22272e", grid: {stroke: "#e3e6ea", width: 1}, ticks: {show: false}, font: "12px system-ui, sans-serif", values: tickNames};
     const height = content.height + (last ? 55 : 35);
     const plot = new uPlot({
-      width: byId("charts").clientWidth, height, padding: [8, 24, 0, 0], legend: {show: false},
+      width: byId("charts").clientWidth, height, padding: [8, 34, 0, 0], legend: {show: false},
       tzDate: t => uPlot.tzDate(new Date(t * 1000), "Etc/UTC"),
       scales: {x: {time: page.Dates, range: () => shown}, y: {range: content.range}},
       series: [{}, {paths: () => null, points: {show: false}}],
