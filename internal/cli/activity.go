@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	register(activityCommand)
+	register("activity", activityCommand)
 	describers["activity"] = describeWith(activity.Load, describeActivities)
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	register(anomalyCommand)
+	register("anomaly", anomalyCommand)
 	describers[anomaly.Kind] = describeAnomalyFile
 }
 

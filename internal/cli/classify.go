@@ -18,7 +18,7 @@ import (
 const noClass = "none"
 
 func init() {
-	register(classifyCommand)
+	register("classify", classifyCommand)
 	describers["classify"] = describeWith(classify.Load, describeClassifier)
 }
 

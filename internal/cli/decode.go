@@ -10,7 +10,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(decodeCommand) }
+func init() { register("decode", decodeCommand) }
 
 // decoder holds the flags of decode.
 type decoder struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(estepCommand) }
+func init() { register("estep", estepCommand) }
 
 func estepCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -10,7 +10,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(filterCommand) }
+func init() { register("filter", filterCommand) }
 
 func filterCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -17,7 +17,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(fitCommand) }
+func init() { register("fit", fitCommand) }
 
 // fitter holds the flags of fit.
 type fitter struct {

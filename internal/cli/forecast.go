@@ -11,7 +11,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(forecastCommand) }
+func init() { register("forecast", forecastCommand) }
 
 // forecaster holds the flags of forecast.
 type forecaster struct {

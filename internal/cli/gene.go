@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	register(geneCommand)
+	register("gene", geneCommand)
 	describers["gene"] = func(file io.Reader) (string, error) {
 		m, err := gene.ReadModel(file)
 		if err != nil {

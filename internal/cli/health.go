@@ -17,7 +17,7 @@ import (
 )
 
 func init() {
-	register(healthCommand)
+	register("health", healthCommand)
 	describers["health"] = describeWith(health.Load, describeWear)
 }
 

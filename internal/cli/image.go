@@ -16,7 +16,7 @@ import (
 	"github.com/gohmm/hmm/vision"
 )
 
-func init() { register(imageCommand) }
+func init() { register("image", imageCommand) }
 
 func imageCommand() *cobra.Command {
 	cmd := &cobra.Command{

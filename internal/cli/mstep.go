@@ -14,7 +14,7 @@ import (
 	"github.com/gohmm/hmm"
 )
 
-func init() { register(mstepCommand) }
+func init() { register("mstep", mstepCommand) }
 
 // maximizer holds the flags of mstep.
 type maximizer struct {

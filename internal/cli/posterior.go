@@ -7,7 +7,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(posteriorCommand) }
+func init() { register("posterior", posteriorCommand) }
 
 func posteriorCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	register(profileCommand)
+	register("profile", profileCommand)
 	describers["profile"] = describeProfiles
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(reportCommand) }
+func init() { register("report", reportCommand) }
 
 func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{

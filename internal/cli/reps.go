@@ -10,7 +10,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(repsCommand) }
+func init() { register("reps", repsCommand) }
 
 func repsCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -6,7 +6,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(residualsCommand) }
+func init() { register("residuals", residualsCommand) }
 
 func residualsCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -7,9 +7,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -23,10 +25,22 @@ const (
 	statusWrongCall = 2
 )
 
-var commands []func() *cobra.Command
+var commands = map[string]func() *cobra.Command{}
 
-// register adds a command to the program. It is built at every start, so it must do no real work.
-func register(build func() *cobra.Command) { commands = append(commands, build) }
+// register adds a command to the program.
+func register(name string, build func() *cobra.Command) { commands[name] = build }
+
+// needed picks the commands that a call may reach. Building all their flags would take a third
+// of a short run, and only help, completion and mistakes need that.
+func needed(args []string) []func() *cobra.Command {
+	switch {
+	case len(args) > 0 && commands[args[0]] != nil:
+		return []func() *cobra.Command{commands[args[0]]}
+	case slices.Equal(args, []string{"--version"}):
+		return nil
+	}
+	return slices.Collect(maps.Values(commands))
+}
 
 // Main runs the program and returns its exit status.
 func Main() int {
@@ -60,7 +74,7 @@ Results go to standard output as CSV, or to the file given with -o.`,
 	}
 	root.PersistentFlags().Var(new(positive), "workers", "use `N` cores, with the same result for any N (default: all)")
 	root.PersistentFlags().Uint64("seed", 0, "seed every random choice with `N`")
-	for _, build := range commands {
+	for _, build := range needed(os.Args[1:]) {
 		root.AddCommand(build())
 	}
 	return root

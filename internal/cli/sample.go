@@ -13,7 +13,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(sampleCommand) }
+func init() { register("sample", sampleCommand) }
 
 func sampleCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -14,7 +14,7 @@ import (
 	"github.com/gohmm/hmm/table"
 )
 
-func init() { register(scoreCommand) }
+func init() { register("score", scoreCommand) }
 
 func scoreCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	register(segCommand)
+	register("seg", segCommand)
 	describers["seg"] = describeWith(seg.Load, describeSegmenter)
 }
 

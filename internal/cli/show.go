@@ -15,7 +15,7 @@ import (
 	"github.com/gohmm/hmm/report"
 )
 
-func init() { register(showCommand) }
+func init() { register("show", showCommand) }
 
 // describers has, for each kind of application model, what reads one and describes it for a person.
 // A command's file adds its own in an init function.

@@ -17,7 +17,7 @@ import (
 )
 
 func init() {
-	register(func() *cobra.Command {
+	register("spark", func() *cobra.Command {
 		return group("spark", "Fit, score and decode on an Apache Spark cluster",
 			sparkFitCommand(),
 			sparkApplyCommand("score", "Give the log-likelihood of each sequence", (*spark.Cluster).Score),

@@ -14,7 +14,7 @@ import (
 )
 
 func init() {
-	register(speechCommand)
+	register("speech", speechCommand)
 	describers["speech"] = describeWith(words.ReadModel, speechSummary)
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 func init() {
-	register(tagCommand)
+	register("tag", tagCommand)
 	describers["tag"] = describeWith(tag.Load, describeTagger)
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 func init() {
-	register(wakeCommand)
+	register("wake", wakeCommand)
 	describers["wake"] = describeWith(wake.ReadModel, wakeSummary)
 }
 
