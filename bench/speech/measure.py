@@ -92,8 +92,8 @@ def train(keep, *flags):
     return hmm("speech", "train", listed("train.csv", keep), "-o", "digits.hmm", *flags)[1]
 
 
-def accuracy(keep):
-    return 100 * float(hmm("speech", "eval", "digits.hmm", listed("test.csv", keep))[0][0]["accuracy"])
+def accuracy(keep, *flags):
+    return 100 * float(hmm("speech", "eval", "digits.hmm", listed("test.csv", keep), *flags)[0][0]["accuracy"])
 
 
 @part
@@ -104,11 +104,12 @@ def split():
 
 @part
 def new_speaker():
-    scores = {}
+    plain, adapted = {}, {}
     for speaker in speakers():
         train(lambda c: c.speaker != speaker)
-        scores[speaker] = round(accuracy(lambda c: c.speaker == speaker), 1)
-    print(f"one speaker left out: {np.mean(list(scores.values())):.1f}%", scores)
+        plain[speaker], adapted[speaker] = (round(accuracy(lambda c: c.speaker == speaker, *flags), 1) for flags in ([], ["--adapt"]))
+    for name, scores in ("one speaker left out", plain), ("with --adapt", adapted):
+        print(f"{name}: {np.mean(list(scores.values())):.2f}%", scores)
 
 
 def digit_strings(pause):
@@ -149,7 +150,7 @@ def hmmlearn():
     states, models = 8, []
     run("./features", *[clip.path for clip in clips()])
     features = {clip.path: np.fromfile(f"{clip.path}.f64").reshape(-1, 39) for clip in clips()}
-    ours, began = train(lambda c: not c.test, "--components", 4), time.process_time()
+    ours, began = train(lambda c: not c.test), time.process_time()
     for word in DIGITS:
         sequences = [features[c.path] for c in clips(lambda c: c.word == word and not c.test)]
         model = GMMHMM(states, 4, covariance_type="diag", init_params="mcw", random_state=0, min_covar=1e-4)
@@ -158,8 +159,7 @@ def hmmlearn():
         models.append(model.fit(np.concatenate(sequences), [len(s) for s in sequences]))
     theirs = time.process_time() - began
     right = [DIGITS[np.argmax([m.score(features[c.path]) for m in models])] == c.word for c in clips(lambda c: c.test)]
-    print(f"hmmlearn: {100 * np.mean(right):.1f}% in {theirs:.1f} s; hmm with four components: {accuracy(lambda c: c.test):.1f}%",
-          f"in {ours:.2f} s; the default: {train(lambda c: not c.test):.2f} s")
+    print(f"hmmlearn: {100 * np.mean(right):.1f}% in {theirs:.1f} s; hmm: {accuracy(lambda c: c.test):.1f}% in {ours:.2f} s")
 
 
 def middles(detections):

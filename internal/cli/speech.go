@@ -40,7 +40,7 @@ recorded can be recognised too.`,
 	flags := cmd.Flags()
 	path := flags.StringP("output", "o", "", "write the model to `FILE`")
 	lexicon := flags.String("lexicon", "", "learn phonemes, by the pronunciations in `FILE` (CMUdict's format)")
-	flags.Var((*positive)(&options.Components), "components", "at most `N` Gaussians in a state (default: 8, or 16 for phonemes)")
+	flags.Var((*positive)(&options.Components), "components", "at most `N` Gaussians in a state (default: 4, or 16 for phonemes)")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		list, err := in.read(args[0])

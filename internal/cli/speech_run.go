@@ -20,12 +20,14 @@ import (
 type recognition struct {
 	grammar words.Grammar
 	phrases string
+	adapt   bool
 }
 
 func addRecognition(cmd *cobra.Command) *recognition {
 	r, flags := new(recognition), cmd.Flags()
 	flags.BoolVar(&r.grammar.Connected, "connected", false, "allow any number of words in a recording")
 	flags.StringVar(&r.phrases, "phrases", "", "allow just the phrases in `FILE`, one on each line")
+	flags.BoolVar(&r.adapt, "adapt", false, "the recordings are all of one speaker: adapt to that voice first")
 	return r
 }
 
@@ -43,6 +45,14 @@ func (r *recognition) run(model string, in *audioInput, paths []string) ([]words
 	recogniser, err := m.NewRecogniser(r.grammar)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", model, err)
+	}
+	if r.adapt {
+		sounds, err := in.readAll(paths)
+		if err != nil {
+			return nil, err
+		}
+		_, transcripts, err := recogniser.Adapt(in.cmd.Context(), sounds, workers(in.cmd))
+		return transcripts, err
 	}
 	transcripts := make([]words.Transcript, len(paths))
 	return transcripts, in.each(paths, func(i int, s audio.Sound) (err error) {

@@ -49,8 +49,7 @@ func (m *Model) newSpotter() *spotter {
 		model: m, background: acoustic.NewSearch(g, append(moves, acoustic.Moves{})), moves: moves[firstState:][:m.States()],
 		tokens: make([]token, m.States()), frame: make([]float64, len(moves)+1),
 	}
-	// An unknown sound is taken to lie this far below the best state, which fits better the more there are.
-	s.frame[len(moves)] = -math.Log(float64(len(moves)))
+	s.frame[len(moves)] = -acoustic.UnknownCost(len(moves))
 	s.background.Endless = true
 	s.reset()
 	return s

@@ -3,6 +3,7 @@ package words
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gohmm/hmm/speech/internal/acoustic"
 )
@@ -10,6 +11,9 @@ import (
 // wordCost is what each word costs a path in a loop of words, in nats. Overlapping frames count the
 // same evidence several times, so without it a breath or a long vowel would pass for a word.
 const wordCost = 40
+
+// silenceCost is what saying nothing costs where something is expected, so that a faint word is still heard.
+const silenceCost = 40
 
 // A Grammar says what may be said. Its zero value allows one word of the vocabulary, or one of the
 // phrases that the model was trained on. Every grammar allows pauses, and saying nothing.
@@ -58,24 +62,28 @@ func (b *builder) tree(phrases []string) error {
 			}
 			at = junctions[key]
 		}
-		b.Final[at] = true
+		b.Final[at] = b.Final[at] || at != 0 // a blank line is no phrase
 	}
 	return nil
 }
 
 // transcriptGraph allows the words of a text, in order.
 func (m *Model) transcriptGraph(text string) (*acoustic.Graph, error) {
-	b := m.newBuilder(false)
+	b := m.newBuilder(split(text) == nil)
 	return &b.Graph, b.tree([]string{text})
 }
 
 func (m *Model) grammarGraph(g Grammar) (*acoustic.Graph, error) {
-	b := m.newBuilder(true)
+	b := m.newBuilder(g.Connected && g.Phrases == nil)
+	if !b.Final[0] {
+		nothing := b.Junction(true)
+		b.Links = append(b.Links, acoustic.Link{To: nothing, States: []int32{acoustic.Silence}, Label: acoustic.Pause, Cost: silenceCost})
+	}
 	if g.Phrases != nil {
 		if err := b.tree(g.Phrases); err != nil {
 			return nil, err
 		}
-		if len(b.Final) == 1 {
+		if !slices.ContainsFunc(b.Links, func(l acoustic.Link) bool { return l.Label != acoustic.Pause }) {
 			return nil, errors.New("there is no phrase")
 		}
 		return &b.Graph, nil

@@ -50,6 +50,8 @@ type Recogniser struct {
 	graph    *acoustic.Graph
 	ends     map[string]int32 // each word's junction among the rivals
 	decoders sync.Pool
+
+	maySayNothing bool
 }
 
 // decoder is one goroutine's searches and scores.
@@ -64,12 +66,12 @@ func (m *Model) NewRecogniser(g Grammar) (*Recogniser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.recogniserOf(graph), nil
+	return m.recogniserOf(graph, true), nil
 }
 
-func (m *Model) recogniserOf(graph *acoustic.Graph) *Recogniser {
+func (m *Model) recogniserOf(graph *acoustic.Graph, maySayNothing bool) *Recogniser {
 	rivals, ends := m.rivalsGraph(graph)
-	r, moves := &Recogniser{model: m, graph: graph, ends: ends}, m.mixtures.Moves()
+	r, moves := &Recogniser{model: m, graph: graph, ends: ends, maySayNothing: maySayNothing}, m.mixtures.Moves()
 	r.decoders.New = func() any {
 		return &decoder{acoustic.NewSearch(graph, moves), acoustic.NewSearch(rivals, moves), scoreWindow{scorer: m.scorer, states: m.States()}}
 	}
@@ -82,7 +84,7 @@ func (m *Model) Align(sound audio.Sound, text string) (Transcript, error) {
 	if err != nil {
 		return Transcript{}, err
 	}
-	return m.recogniserOf(graph).Recognise(sound)
+	return m.recogniserOf(graph, false).Recognise(sound)
 }
 
 // Recognise finds the likeliest words, and their times.
@@ -90,6 +92,13 @@ func (r *Recogniser) Recognise(sound audio.Sound) (Transcript, error) {
 	features, err := sound.Features()
 	if err != nil {
 		return Transcript{}, err
+	}
+	return r.recognise(features)
+}
+
+func (r *Recogniser) recognise(features []float64) (Transcript, error) {
+	if len(features) == 0 && r.maySayNothing {
+		return Transcript{}, nil
 	}
 	d := r.decoders.Get().(*decoder)
 	defer r.decoders.Put(d)
@@ -161,7 +170,8 @@ func (m *Model) phonemesOf(link acoustic.Link, visits []acoustic.Visit) (spans [
 // confidence weighs a word against every other over the same frames, and against an unknown word,
 // which is taken to lie a little below the best state of each frame.
 func (r *Recogniser) confidence(d *decoder, word string, start, end int) float64 {
-	const unknownCost, sharpness = 5, 2 // nats per frame, and its reciprocal
+	const sharpness = 2 // per nat of difference in the mean frame
+	unknownCost := acoustic.UnknownCost(r.model.States())
 	unknown := 0.0
 	d.rivals.Start(beam)
 	for t := start; t < end; t++ {

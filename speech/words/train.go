@@ -48,7 +48,7 @@ func Train(ctx context.Context, recordings []Recording, o Options) (*Model, erro
 		return nil, err
 	}
 	m := &Model{phonemes: o.Lexicon != nil, bounds: []int32{acoustic.Silence + 1}, offsets: []int32{0}}
-	plan := acoustic.Options{Components: 8, Rounds: 4, Copies: acoustic.CopiesFor(c.frames()), Seed: o.Seed, Workers: o.Workers}
+	plan := acoustic.Options{Components: 4, Rounds: 4, Copies: acoustic.CopiesFor(c.frames()), Seed: o.Seed, Workers: o.Workers}
 	if m.phonemes {
 		plan.Components = 16
 		if err := m.definePhonemes(c, o); err != nil {

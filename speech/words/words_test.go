@@ -23,7 +23,7 @@ var (
 
 func whistled(texts ...string) (recordings []words.Recording) {
 	for i, text := range texts {
-		recordings = append(recordings, words.Recording{Name: text, Text: text, Sound: samples.Say(" "+strings.ToLower(text)+" ", i)})
+		recordings = append(recordings, words.Recording{Name: text, Text: text, Sound: samples.Say(strings.ReplaceAll(" "+strings.ToLower(text)+" ", " ", "  "), i)})
 	}
 	return recordings
 }
@@ -106,10 +106,33 @@ func TestConfidenceFallsForAnUnknownWord(t *testing.T) {
 	check(t, err)
 	right, err := m.Align(samples.Say(" acb ", 1), "acb")
 	check(t, err)
-	wrong, err := m.Align(samples.Say(" bac ", 1), "acb")
+	wrong, err := m.Align(samples.Say(" bca ", 1), "acb")
 	check(t, err)
 	if a, b := right.Words[0].Confidence, wrong.Words[0].Confidence; !(a > 0.8 && a <= 1 && b < 0.2) {
 		t.Errorf("the confidence is %v in the right word and %v in a wrong one", a, b)
+	}
+}
+
+func TestAdaptingFitsAnotherMicrophone(t *testing.T) {
+	m, err := phonemeModel()
+	check(t, err)
+	muffled := func(text string, seed int) audio.Sound {
+		s := samples.Say(text, seed)
+		for i := 1; i < len(s.Samples); i++ {
+			s.Samples[i] += 0.9 * s.Samples[i-1]
+		}
+		return s
+	}
+	r, err := m.NewRecogniser(words.Grammar{Connected: true})
+	check(t, err)
+	adapted, transcripts, err := r.Adapt(t.Context(), []audio.Sound{muffled("ab bca acb ab bca acb", 1), muffled("", 1)}, 2)
+	check(t, err)
+	before, err := r.Recognise(muffled(" acb ", 1))
+	check(t, err)
+	after, err := adapted.Recognise(muffled(" acb ", 1))
+	check(t, err)
+	if transcripts[0].Text() != "ab bca acb ab bca acb" || after.Text() != "acb" || after.Words[0].Confidence <= before.Words[0].Confidence {
+		t.Errorf("got %q, and %+v after %+v", transcripts[0].Text(), after.Words, before.Words)
 	}
 }
 

@@ -3,6 +3,7 @@
 package acoustic
 
 import (
+	"math"
 	"sync"
 
 	"github.com/gohmm/hmm/audio"
@@ -16,6 +17,7 @@ const dimensions = audio.Dimensions
 type Model struct {
 	mixtures []emit.Emission // each of one state, so that they can differ in size and be scored apart
 	stay     []float64
+	speaker  []float64 // if not nil, a map of the features, laid out for kernel.Affine
 }
 
 // States is the number of states.
@@ -30,15 +32,19 @@ func (m *Model) Moves() []Moves {
 	return moves
 }
 
+// UnknownCost is how far an unknown sound is taken to lie below the best of so many states, in nats per
+// frame. The more states there are, the better the best one fits anything.
+func UnknownCost(states int) float64 { return math.Log(float64(states)) }
+
 // Block is how many frames are best scored at once.
 const Block = 128
 
 // workspace is one goroutine's scratch.
 type workspace struct {
-	batch          emit.Batch
-	frames, scores kernel.Matrix
-	rows           []int32
-	blocks         []block
+	batch                  emit.Batch
+	frames, mapped, scores kernel.Matrix
+	rows                   []int32
+	blocks                 []block
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -72,7 +78,11 @@ func (m *Model) Score(dst, features []float64, first int) {
 	for t := 0; t < len(dst)/states; t += Block {
 		frames := min(Block, len(dst)/states-t)
 		w.count(frames, 0)
-		w.load(features[(first+t)*dimensions:][:frames*dimensions], w.rows)
+		if w.load(features[(first+t)*dimensions:][:frames*dimensions], w.rows); m.speaker != nil {
+			w.mapped.Resize(dimensions, len(w.rows))
+			kernel.Affine(w.mapped, w.frames, m.speaker)
+			w.batch.Values = emit.Matrix(w.mapped)
+		}
 		w.scores.Resize(states, len(w.rows))
 		for i, mixture := range m.mixtures {
 			mixture.LogDensities(row(w.scores, i), &w.batch)
