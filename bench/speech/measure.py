@@ -224,7 +224,7 @@ def pocketsphinx_wake():
     detections, seconds = hmm("wake", "listen", "computer.hmm", "wake.wav")
     report(f"hmm, {spans[-1][1] / seconds:.0f}x real time", count(middles(detections), spans, wanted))
     Path("word.dict").write_text("computer K AH M P Y UW T ER\n")
-    for threshold in "1e-10", "1e-20", "1e-30":
+    for threshold in "1e-30", "1e-40", "1e-50":
         out, seconds = sphinx("-infile", "wake.wav", "-dict", "word.dict", "-keyphrase", "computer", "-kws_threshold", threshold, "-time", "yes", "-remove_silence", "no")
         rows = [line.split() for line in out.splitlines()]
         times = [(float(r[1]) + float(r[2])) / 2 for r in rows if len(r) == 4 and r[1] != "computer"]

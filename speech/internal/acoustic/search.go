@@ -9,7 +9,7 @@ import (
 // more than a beam behind the best, so that its work depends on the doubt and not on the graph's size.
 // It is for one goroutine, and can be used again.
 type Search struct {
-	// Endless keeps scores and no paths, so that memory stays constant.
+	// Endless keeps scores and no paths, so that memory stays constant. It does not prune.
 	Endless bool
 
 	graph   *Graph
@@ -110,6 +110,15 @@ func (s *Search) Step(scores []float64) {
 func (s *Search) advance(link int32, scores []float64) float64 {
 	l := &s.graph.Links[link]
 	tokens, top := s.tokens[s.firsts[link]:][:len(l.States)], nowhere.score
+	if s.Endless { // with no paths to keep, there is no branch to mispredict
+		in, skipping := s.junctions[l.From].score-l.Cost, nowhere.score
+		for i, state := range l.States {
+			m, before := &s.moves[state], tokens[i].score
+			tokens[i].score = max(before+m.Stay, in) + scores[state]
+			in, skipping, top = max(before+m.Next, skipping), before+m.Skip, max(top, tokens[i].score)
+		}
+		return top
+	}
 	for i := len(tokens) - 1; i >= 0; i-- {
 		var in token
 		if i == 0 {
@@ -126,9 +135,7 @@ func (s *Search) advance(link int32, scores []float64) float64 {
 		}
 		t, state := &tokens[i], l.States[i]
 		if t.score += s.moves[state].Stay; in.score > t.score && in.score >= s.bar {
-			if *t = in; !s.Endless {
-				t.last, s.steps = int32(len(s.steps)), append(s.steps, step{link, int32(i), s.frame, in.last})
-			}
+			*t, s.steps = token{in.score, int32(len(s.steps))}, append(s.steps, step{link, int32(i), s.frame, in.last})
 		}
 		if t.score < s.bar {
 			*t = nowhere

@@ -42,7 +42,9 @@ func TestSearchFindsThePathThatTheTrellisFinds(t *testing.T) {
 		}
 		g, moves := randomGraph(rng, states)
 		chain, nodes := g.chain(moves)
-		search, pruned := NewSearch(g, moves), NewSearch(g, moves)
+		search, pruned, endless := NewSearch(g, moves), NewSearch(g, moves), NewSearch(g, moves)
+		endless.Endless = true
+		endless.Start(math.Inf(1))
 		search.Start(5)
 		search.Step(make([]float64, states)) // to be forgotten
 		search.Start(math.Inf(1))
@@ -58,6 +60,7 @@ func TestSearchFindsThePathThatTheTrellisFinds(t *testing.T) {
 			keys[frame] = int32(frame)
 			search.Step(scores)
 			pruned.Step(scores)
+			endless.Step(scores)
 		}
 
 		want := make([]int32, frames)
@@ -76,6 +79,9 @@ func TestSearchFindsThePathThatTheTrellisFinds(t *testing.T) {
 		}
 		if !(math.Abs(score-wantScore[0]) < 1e-7) || !slices.Equal(got, want) {
 			t.Fatalf("trial %d: the score is %v, want %v; the same states: %v", trial, score, wantScore[0], slices.Equal(got, want))
+		}
+		if none, same := endless.Best(); none != nil || same != score {
+			t.Fatalf("trial %d: without paths the score is %v, not %v", trial, same, score)
 		}
 		if _, less := pruned.Best(); less > score || len(search.steps) > 2*(len(path)+leastSteps) {
 			t.Fatalf("trial %d: pruning gives %v against %v; %d steps are kept", trial, less, score, len(search.steps))
