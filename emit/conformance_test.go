@@ -58,8 +58,9 @@ func TestConformance(t *testing.T) {
 			emit.Poisson{Rates: table{{2}, {6}}},
 			emit.Gamma{Shapes: table{{2}, {5}}, Scales: table{{1}, {1}}},
 		),
-		"tied":         emit.Tied{Groups: []int{0, 0, 1, 1}, Shared: emit.Typed{Family: emit.Poisson{Rates: table{{2}, {12}}}}},
-		"tied symbols": emit.Tied{Groups: []int{0, 0, 1, 1}, Shared: emit.Typed{Family: emit.Categorical{Probabilities: table{{0.8, 0.1, 0.1}, {0.1, 0.3, 0.6}}}}},
+		"tied": emit.Tied{Groups: []int{0, 0, 1, 1}, Shared: emit.Typed{Family: emit.Poisson{Rates: table{{2}, {12}}}}},
+		// The rows lie far apart, or a spare state of one group could mimic the rare symbols of the other.
+		"tied symbols": emit.Tied{Groups: []int{0, 0, 1, 1}, Shared: emit.Typed{Family: emit.Categorical{Probabilities: table{{0.88, 0.1, 0.02}, {0.02, 0.3, 0.68}}}}},
 	} {
 		t.Run(name, func(t *testing.T) { hmmtest.Run(t, family) })
 	}
