@@ -1,6 +1,7 @@
 package tag
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -120,6 +121,26 @@ func findScheme(c *Corpus, names []string) scheme {
 		}
 	}
 	return s
+}
+
+// findStrayTag reports the slip that keeps a corpus of entities from having a scheme: a few odd
+// tags, or another name for O. Its model would else give ill-formed tags, and no spans.
+func findStrayTag(c *Corpus, names []string) error {
+	isStray := func(name string) bool {
+		p, _ := parseTag(name)
+		return p == outside && name != "O"
+	}
+	isContinued := func(name string) bool {
+		p, kind := parseTag(name)
+		return p == first && kind != "" && slices.Contains(names, "I"+name[1:])
+	}
+	at := slices.IndexFunc(c.Tags, isStray)
+	if at < 0 || len(names) > MaxTags || !slices.ContainsFunc(names, isContinued) || countIf(names, isStray) > 1 && countIf(c.Tags, isStray) > len(c.Tags)/100 {
+		return nil
+	}
+	sentence, _ := slices.BinarySearch(c.Ends, at+1)
+	return fmt.Errorf("%q in sentence %d has the tag %q, but the other tags are of entities; each must be the letter O or have a prefix such as B-",
+		c.Tokens[at], sentence+1, c.Tags[at])
 }
 
 // mostlyBeginInside tells IOB1 from IOB2 with a few slips.

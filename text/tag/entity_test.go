@@ -57,6 +57,14 @@ func TestEntityTagsAreWellFormedInTheSchemeOfTraining(t *testing.T) {
 	}
 }
 
+func TestStrayTagAmongEntities(t *testing.T) {
+	_, err := Train(t.Context(), slashed(t, "Ada/B-PER King/I-PER ran/O", "so/o did/O I/O"), Options{})
+	wantError(t, err, `"so" in sentence 2 has the tag "o"`)
+	if train(t, slashed(t, "New/B-N York/I-N is/V big/A"), Options{}).Entities() {
+		t.Error("mixed tags pass for entities")
+	}
+}
+
 func TestEntitiesWithoutTypes(t *testing.T) {
 	c := slashed(t, "a/B b/I c/I d/O e/B f/B")
 	for _, accurate := range []bool{false, true} {

@@ -3,8 +3,10 @@ package tag
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // none is a column that is absent, or not wanted.
@@ -48,14 +50,37 @@ func findLayout(head []string, o ReadOptions) (l layout, err error) {
 		return l, nil
 	}
 	l.findDelimiter(head, o)
-	s := l.sample(head)
+	s := l.sample(head, o)
+	if l.delimiter > ' ' && !o.Tags && !l.dialogue && o.TokenColumn == "" && s.names == nil && !s.hasTags(o.Model) {
+		// Nothing shows that the commas or the like part columns.
+		if i := slices.IndexFunc(head, l.partsWords); i >= 0 {
+			return l, fmt.Errorf("%.40q could be columns, a sentence or one token; give --token-column, or --lines, or end each line with a tab", head[i])
+		}
+		l.delimiter, l.quoted, l.width = '\t', false, 1
+		s = l.sample(head, o)
+	}
 	if err := l.findColumns(s, o); err != nil {
 		return l, err
 	}
-	if l.delimiter == ' ' && o.TokenColumn == "" && o.TagColumn == "" && s.isProse(o.Model) {
-		return l, errors.New("the lines look like sentences, not like a token and its tags; if they are, give --lines")
+	return l, l.checkGuess(s, o)
+}
+
+// partsWords is false of a line such as "1,000" or ",".
+func (l *layout) partsWords(line string) bool {
+	return strings.IndexByte(line, l.delimiter) >= 0 && strings.ContainsFunc(line, unicode.IsLetter)
+}
+
+// checkGuess refuses lines that may not be tokens at all, unless the user has chosen a column.
+func (l *layout) checkGuess(s *sample, o ReadOptions) error {
+	switch {
+	case o.TokenColumn != "" || o.TagColumn != "":
+	case l.delimiter == ' ' && s.isProse(o.Model):
+		return errors.New("the lines look like sentences, not like a token and its tags; if they are, give --lines")
+	case s.names == nil && !l.numbered && s.hasTitle(o.Model):
+		return fmt.Errorf("%.40q looks like a title or a header; remove it, or give --token-column: a name for a header, a number for none",
+			strings.TrimSpace(strings.Join(s.rows[0], " ")))
 	}
-	return l, nil
+	return nil
 }
 
 func startsDocument(line string) bool { return strings.HasPrefix(line, "-DOCSTART-") }
@@ -95,12 +120,12 @@ func (l *layout) findDelimiter(head []string, o ReadOptions) {
 	}) > len(head)/2
 }
 
-func (l *layout) sample(head []string) *sample {
+func (l *layout) sample(head []string, o ReadOptions) *sample {
 	s, widths := new(sample), map[int]int{}
 	for _, line := range head {
 		// A faulty line is reported when it is reached.
 		if row, err := l.split(nil, line); err == nil && strings.Join(row, "") != "" {
-			if s.rows == nil && isHeader(row) {
+			if s.rows == nil && s.names == nil && (isHeader(row) || namesColumn(row, o.TokenColumn) || namesColumn(row, o.TagColumn)) {
 				l.header, s.names = line, row
 			} else {
 				s.rows = append(s.rows, row)
@@ -112,7 +137,7 @@ func (l *layout) sample(head []string) *sample {
 	}
 	s.width = l.width
 	s.ragged = widths[l.width] < len(s.rows)*9/10 || len(s.rows) < 10 && len(widths) > 1
-	if l.numbered = s.names == nil && s.isNumbered(); l.numbered && l.width == 10 {
+	if l.numbered = s.names == nil && s.isNumbered(o); l.numbered && l.width == 10 {
 		s.names = []string{"id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"}
 	}
 	return s

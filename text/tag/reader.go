@@ -93,7 +93,12 @@ func (r *Reader) take(line string, c *Corpus) (err error) {
 		return nil
 	case r.delimiter == sentences:
 		return r.takeSentence(line, c)
-	case r.comment(line), line == r.header:
+	case r.comment(line):
+		return nil
+	case line == r.header: // files that were joined repeat it
+		if r.width == 1 {
+			r.header = "" // but from here on this one is a token
+		}
 		return nil
 	}
 	if r.row, err = r.split(r.row[:0], line); err != nil {
@@ -174,12 +179,12 @@ func (l *layout) split(cells []string, line string) ([]string, error) {
 	}
 }
 
-// unquote undoes what a spreadsheet does to a cell with quotation marks in it, even between tabs.
+// unquote undoes what a spreadsheet does to a cell with quotation marks or commas in it, even between tabs.
 func unquote(cell string) string {
-	if len(cell) < 4 || cell[0] != '"' || cell[len(cell)-1] != '"' {
+	if len(cell) < 3 || cell[0] != '"' || cell[len(cell)-1] != '"' {
 		return cell
 	}
-	if inner := cell[1 : len(cell)-1]; strings.Contains(inner, `""`) && strings.Count(inner, `"`) == 2*strings.Count(inner, `""`) {
+	if inner := cell[1 : len(cell)-1]; strings.ContainsAny(inner, `",`) && strings.Count(inner, `"`) == 2*strings.Count(inner, `""`) {
 		return strings.ReplaceAll(inner, `""`, `"`)
 	}
 	return cell

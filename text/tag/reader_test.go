@@ -46,6 +46,15 @@ var files = []struct {
 	{conllu, ReadOptions{}, "do n't go |"},
 	{"# a comment\nhello there\tgreet", ReadOptions{Tags: true, Dialogue: true}, "hello there/greet |"},
 	{"a\n1,000\n\ndog\n", ReadOptions{}, "a 1,000 | dog |"},
+	{"1,000\n2,500\n", ReadOptions{}, "1,000 2,500 |"},
+	{";\n;\n", ReadOptions{}, "; ; |"},
+	{"a,b\t\nc,d\t\n", ReadOptions{}, "a,b c,d |"},
+	{"a,D\ndog,N\n", ReadOptions{TokenColumn: "1"}, "a dog |"},
+	{"yes\n\",\"\nwe\n\"1,000\"\n", ReadOptions{}, "yes , we 1,000 |"},
+	{"id,word\n1,a\n2,dog\n", ReadOptions{}, "a dog |"},
+	{"1\ta\n2\tdog\n3\truns\n", ReadOptions{}, "a dog runs |"},
+	{"word\na\nword\n", ReadOptions{TokenColumn: "word"}, "a word |"},
+	{"Wort\tArt\nein\tD\n", ReadOptions{Tags: true, TagColumn: "art"}, "ein/D |"},
 	{"1/2/NUM cup/N\nok/X\n", ReadOptions{Tags: true, Lines: true}, "1/2/NUM cup/N | ok/X |"},
 	{"g|go to the mill|instruct\nf|okay|agree\n", tagged, "g:go to the mill/instruct f:okay/agree |"},
 	{"how are you\task\nfine, thanks\tanswer\n", tagged, "how are you/ask fine, thanks/answer |"},
@@ -59,6 +68,7 @@ var files = []struct {
 	{"a\ndog\n", tagged, "no column of tags"},
 	{"a\tD\n", ReadOptions{Tags: true, TagColumn: "3"}, "there is no column 3"},
 	{"the dog runs\nit sleeps\n", ReadOptions{}, "give --lines"},
+	{"well,yes\noh,no\n", ReadOptions{}, `"well,yes" could be columns`},
 	{"the/D dog\n", ReadOptions{Tags: true, Lines: true}, `line 1: "dog" is not a token and a tag`},
 }
 
@@ -70,6 +80,19 @@ func TestReader(t *testing.T) {
 		} else if err != nil || c.String() != file.want {
 			t.Errorf("%q: got %v, %v; want %s", file.text, c, err, file.want)
 		}
+	}
+}
+
+func TestReaderGoesByTheModelsTags(t *testing.T) {
+	o := ReadOptions{Model: train(t, slashed(t, "a/D dog/N"), Options{})}
+	for text, want := range map[string]string{"a,D\ndog,N\n": "a dog |", "1\tN\n2\tN\n3\tN\n": "1 2 3 |"} {
+		if c, err := parse(text, o); err != nil || c.String() != want {
+			t.Errorf("%q: got %v, %v; want %s", text, c, err, want)
+		}
+	}
+	for _, top := range []string{"Wort\tArt\n", "Export\n", "Export\t\n\nword\ttag\n"} {
+		_, err := parse(top+strings.Repeat("a\tD\ndog\tN\n", 3), o)
+		wantError(t, err, "looks like a title or a header")
 	}
 }
 

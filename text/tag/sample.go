@@ -13,6 +13,7 @@ const (
 	tagNames     = "tag tags label labels upos pos ner entity act intent"
 	speakerNames = "speaker role"
 	groupNames   = "sentence sentence# sentenceid sentid dialogue dialogueid dialog dialogid conversation conversationid"
+	numberNames  = "id index position"
 )
 
 // wordsOfUtterance is the mean length from which tokens are taken for utterances.
@@ -35,7 +36,13 @@ func countIf[T any](all []T, test func(T) bool) (n int) {
 
 func isHeader(row []string) bool {
 	s := sample{names: row}
-	return s.named(tokenNames) != none && s.named(tagNames+" "+speakerNames+" "+groupNames) != none
+	return s.named(tokenNames) != none && s.named(tagNames+" "+speakerNames+" "+groupNames+" "+numberNames) != none
+}
+
+// namesColumn tells whether a row has the name by which a user chose a column.
+func namesColumn(row []string, choice string) bool {
+	_, err := strconv.Atoi(choice)
+	return choice != "" && err != nil && slices.ContainsFunc(row, func(cell string) bool { return strings.EqualFold(cell, choice) })
 }
 
 // named finds a column by the first of some names that one has.
@@ -63,7 +70,7 @@ func (s *sample) column(choice string) (int, error) {
 }
 
 // isNumbered tells whether the first column counts 1, 2, 3 through each sentence.
-func (s *sample) isNumbered() bool {
+func (s *sample) isNumbered(o ReadOptions) bool {
 	counted, last := 0, 0
 	for _, row := range s.rows {
 		if row[0] == "" || row[0][0] == '#' || row[0][0] <= '9' && strings.ContainsAny(row[0][1:], "-.") && s.width == 10 {
@@ -75,7 +82,8 @@ func (s *sample) isNumbered() bool {
 		}
 		counted, last = counted+int(bit(n > 1)), n
 	}
-	return s.width == 10 && last > 0 || s.width > 2 && counted > 1
+	hasTokens := s.width > 2 || s.width == 2 && !o.Tags && !s.hasTags(o.Model) // beside the numbers
+	return s.width == 10 && last > 0 || hasTokens && counted > 1
 }
 
 func (s *sample) wordsPerCell(column int) float64 {
@@ -132,10 +140,27 @@ func (s *sample) isProse(m *Model) bool {
 	if m == nil {
 		return !slices.ContainsFunc(slices.Concat(s.rows...), func(cell string) bool { return !strings.Contains(cell, "/") })
 	}
-	for column := 1; column < s.width; column++ {
+	return !s.hasTags(m) && len(s.rows) < 20 // so many sentences would not all have one length
+}
+
+// hasTags tells whether a column after the first is mostly tags of a model, which may be nil.
+func (s *sample) hasTags(m *Model) bool {
+	for column := 1; column < s.width && m != nil; column++ {
 		if 2*s.known(column, m) > len(s.rows) {
-			return false
+			return true
 		}
 	}
-	return len(s.rows) < 20 // so many sentences would not all have one length
+	return false
+}
+
+// hasTitle tells whether a column has a model's tags in all rows but the first few.
+func (s *sample) hasTitle(m *Model) bool {
+	const most = 3 // rows of title
+	for column := 1; column < s.width && m != nil; column++ {
+		others := len(s.rows) - s.known(column, m)
+		if top := (sample{rows: s.rows[:others]}); others > 0 && others <= min(most, len(s.rows)/3) && top.known(column, m) == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -46,6 +46,8 @@ func Train(ctx context.Context, c *Corpus, o Options) (*Model, error) {
 	names, tags := numbered(c.Tags)
 	if m.scheme = findScheme(c, names.names); m.scheme != nil {
 		names, tags = numbered(inIOBES(c))
+	} else if err := findStrayTag(c, names.names); err != nil {
+		return nil, err
 	}
 	m.tags = names.names
 	switch n := len(m.tags); {
