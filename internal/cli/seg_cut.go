@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 	"unicode/utf8"
@@ -56,17 +56,55 @@ func (s *segSetup) onText(args []string, output string, use func(*seg.Segmenter,
 		return err
 	}
 	return withText(path, s.encoding, func(text io.Reader) error {
-		in := bufio.NewReader(text)
-		if _, err := in.Peek(1); err != nil && err != io.EOF {
-			return err
-		}
-		// Any bytes can be cut, so this is no error. The last character may be incomplete.
-		head, _ := in.Peek(in.Buffered())
-		if whole := bytes.TrimRight(head, "\ufffd"); !utf8.Valid(whole) || len(head)-len(whole) >= utf8.UTFMax && !utf8.Valid(head) {
-			warn("the text is not UTF-8, and is passed through as it is; " + encodingHint)
-		}
-		return use(segmenter, in)
+		return use(segmenter, &encodingWatch{from: text, encoding: s.encoding, line: 1})
 	})
+}
+
+// encodingWatch warns of the first line that is not in the expected encoding. Any bytes can be cut,
+// so that is no error.
+type encodingWatch struct {
+	from      io.Reader
+	encoding  string // that from has decoded, if any
+	line      int
+	unchecked []byte // the start of a character
+	warned    bool
+}
+
+func (w *encodingWatch) Read(p []byte) (int, error) {
+	n, err := w.from.Read(p)
+	if w.warned {
+		return n, err
+	}
+	text := append(w.unchecked, p[:n]...)
+	whole := len(text)
+	for i := max(whole-utf8.UTFMax+1, 0); i < whole && err == nil; i++ {
+		if !utf8.FullRune(text[i:]) {
+			whole = i
+		}
+	}
+	if w.warned = !w.fits(text[:whole]); w.warned {
+		w.warn(text[:whole])
+	}
+	w.line += bytes.Count(text, []byte("\n"))
+	w.unchecked = append(text[:0], text[whole:]...)
+	return n, err
+}
+
+// fits takes a NUL for a sign of UTF-16.
+func (w *encodingWatch) fits(text []byte) bool {
+	if w.encoding != "" {
+		return !bytes.Contains(text, []byte("\ufffd"))
+	}
+	return utf8.Valid(text) && bytes.IndexByte(text, 0) < 0
+}
+
+func (w *encodingWatch) warn(text []byte) {
+	number := w.line + slices.IndexFunc(bytes.Split(text, []byte("\n")), func(line []byte) bool { return !w.fits(line) })
+	if w.encoding != "" {
+		warn(fmt.Sprintf("line %d has bytes that are not %s, which become U+FFFD; is --encoding right?", number, w.encoding))
+	} else {
+		warn(fmt.Sprintf("line %d is not UTF-8, and is passed through as it is; %s", number, encodingHint))
+	}
 }
 
 func segWordsCommand() *cobra.Command {

@@ -74,8 +74,11 @@ func ReadLines(r io.Reader) ([]string, error) {
 	return lines, nil
 }
 
-// looksLikeRow is true of a token with tags in columns, as in CoNLL files.
+// looksLikeRow is true of a token with tags in columns, as in CoNLL files and dictionaries.
 func looksLikeRow(line string, fields []string) bool {
+	if len(fields) == 3 && hasFrequency(fields[0]+" "+fields[1]) && isTag(fields[2]) {
+		return true
+	}
 	return len(fields) > 1 && (len(fields) == 2 || strings.Contains(line, "\t")) && !strings.ContainsFunc(fields[len(fields)-1], isWide)
 }
 

@@ -198,6 +198,10 @@ func splitEntry(line string) (word, rest string) {
 	}
 	if hasFrequency(word) {
 		word, _ = cutLast(word)
+		// HanLP and others put the tag first.
+		if before, tag := cutLast(word); isHan(lastRune(before)) && hasFrequency(line) && Default().lexicon.HasTag(tag) {
+			word = before
+		}
 	}
 	return word, line[len(word):]
 }

@@ -72,7 +72,7 @@ func TestDictionaryLines(t *testing.T) {
 	for line, want := range map[string]string{
 		"云计算 5": "云计算", "创新办 3 i": "创新办/i", "凱特琳 nz": "凱特琳/nz", "  八一双鹿\u3000３\u3000nz ": "八一双鹿/nz",
 		"machine learning": "machine learning", "iPhone 15\t": "iPhone 15", "iPhone 15 9 nz": "iPhone 15/nz", "小米 Pro": "小米 Pro", "Go\u00a0Modules": "Go Modules",
-		"云计算平台\n云计算 9000000\n平台 9000000": "云计算平台", "Kubernetes nz": "Kubernetes/nz", "C++ n": "C++/n",
+		"云计算平台\n云计算 9000000\n平台 9000000": "云计算平台", "Kubernetes nz": "Kubernetes/nz", "C++ n": "C++/n", "杭研大厦 ns 10": "杭研大厦/ns",
 	} {
 		s := seg.New(seg.Default(), seg.Options{Tags: true})
 		check(t, s.LoadDictionary(strings.NewReader(line)))

@@ -140,8 +140,10 @@ func TestReadCorpus(t *testing.T) {
 	if _, err := seg.ReadCorpus(strings.NewReader("我们今天在学校学习中文。")); !errors.Is(err, seg.ErrUnsegmented) {
 		t.Errorf("got %v", err)
 	}
-	if _, err := seg.ReadCorpus(strings.NewReader("迈\tB\n向\tE\n")); err == nil {
-		t.Error("columns pass for sentences")
+	for _, table := range []string{"迈\tB\n向\tE\n", "迈向 30 v\n世纪 99 n\n"} {
+		if _, err := seg.ReadCorpus(strings.NewReader(table)); err == nil {
+			t.Errorf("%q passes for sentences", table)
+		}
 	}
 }
 
