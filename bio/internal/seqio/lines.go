@@ -13,6 +13,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unicode"
 
 	"github.com/gohmm/hmm/internal/textfile"
 )
@@ -164,10 +165,10 @@ func (l *Lines) errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s: line %d: %w", l.name, line, fmt.Errorf(format, args...))
 }
 
-// cutWord splits text at its first run of blanks.
+// cutWord splits text at its first run of blanks, which a web page or a word processor may have made no-break spaces.
 func cutWord(text []byte) (word, rest []byte) {
 	text = bytes.TrimSpace(text)
-	if i := bytes.IndexAny(text, " \t"); i >= 0 {
+	if i := bytes.IndexFunc(text, unicode.IsSpace); i >= 0 {
 		return text[:i], bytes.TrimSpace(text[i:])
 	}
 	return text, nil

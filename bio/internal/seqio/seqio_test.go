@@ -55,6 +55,7 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 		"blanks":     "\n; note\n" + strings.ReplaceAll(clean, "\n", " \n\n\t"),
 		"gaps":       strings.ReplaceAll(clean, "K", "-K. "),
 		"one line":   strings.ReplaceAll(clean, "L\n", "L"),
+		"no-break":   strings.Replace(clean, "a first", "a\u00a0first", 1),
 		"name apart": strings.ReplaceAll(clean, ">", "> "),
 	} {
 		if got, err := rewrite(text); got != clean {
