@@ -13,24 +13,11 @@ import (
 
 func init() {
 	register("gene", geneCommand)
-	describers["gene"] = func(file io.Reader) (string, error) {
-		m, err := gene.ReadModel(file)
-		if err != nil {
-			return "", err
-		}
-		return m.Describe(), nil
-	}
+	describers["gene"] = describeWith(gene.ReadModel, (*gene.Model).Describe)
 }
 
 func geneCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "gene",
-		Short: "Find the genes of bacteria and archaea",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(geneFindCommand(), geneTrainCommand(), geneEvalCommand())
-	return cmd
+	return group("gene", "Find the genes of bacteria and archaea", geneFindCommand(), geneTrainCommand(), geneEvalCommand())
 }
 
 // geneFiles are the files that find writes.
@@ -151,15 +138,10 @@ func trainGenes(contigs []gene.Contig, code gene.Code, workers int) (*gene.Model
 	return m, err
 }
 
-func loadGeneModel(path string, code gene.Code) (m *gene.Model, err error) {
-	err = withFile(path, func(file *os.File, name string) error {
-		if m, err = gene.ReadModel(file); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		if code != 0 && code != m.Code() {
-			return wrongCall(fmt.Sprintf("%s was trained with genetic code %d, not %d", name, m.Code(), code))
-		}
-		return nil
-	})
+func loadGeneModel(path string, code gene.Code) (*gene.Model, error) {
+	m, err := loadWith(path, gene.ReadModel)
+	if err == nil && code != 0 && code != m.Code() {
+		return nil, wrongCall(fmt.Sprintf("%s was trained with genetic code %d, not %d", path, m.Code(), code))
+	}
 	return m, err
 }

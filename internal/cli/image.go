@@ -19,14 +19,7 @@ import (
 func init() { register("image", imageCommand) }
 
 func imageCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "image",
-		Short: "Divide an image into regions",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(imageSegmentCommand(), imageEvalCommand())
-	return cmd
+	return group("image", "Divide an image into regions", imageSegmentCommand(), imageEvalCommand())
 }
 
 func imageSegmentCommand() *cobra.Command {

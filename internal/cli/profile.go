@@ -20,18 +20,13 @@ func init() {
 }
 
 func profileCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "profile",
-		Short: "Search proteins or DNA with family profiles, as HMMER does",
-		Long: `Build profile HMMs from alignments, and search, scan and align sequences with them.
-The files, the order of arguments, the main flags and the tables are those of HMMER 3.`,
-		Example: `  hmm profile build family.hmm family.sto
-  hmm profile search --tblout hits.tbl family.hmm proteins.faa`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := group("profile", "Search proteins or DNA with family profiles, as HMMER does",
+		profileSearchCommand(), profileScanCommand(), profileBuildCommand(), profileAlignCommand())
+	cmd.Long = `Build profile HMMs from alignments, and search, scan and align sequences with them.
+The files, the order of arguments, the main flags and the tables are those of HMMER 3.`
+	cmd.Example = `  hmm profile build family.hmm family.sto
+  hmm profile search --tblout hits.tbl family.hmm proteins.faa`
 	cmd.PersistentFlags().Uint("cpu", 0, "use `N` cores, as --workers does; 0 means one (default: all)")
-	cmd.AddCommand(profileSearchCommand(), profileScanCommand(), profileBuildCommand(), profileAlignCommand())
 	return cmd
 }
 
@@ -133,6 +128,12 @@ As in hmmbuild, the file to write comes first. HMMER reads the result.`,
 				o.Alphabet = &a
 			}
 		}
+		if fraction.value != nil && *fraction.value > 1 {
+			return wrongCall("--symfrac must be from 0 to 1")
+		}
+		if holdsAlignment(args[0]) {
+			return wrongCall(args[0] + " is an alignment, and would be replaced; the profile to write comes first")
+		}
 		o.SymbolFraction, o.Seed = fraction.value, uint32(seed(cmd))
 		paths := []string{cmp.Or(args[0], "-"), *summary}
 		if *summary == "" && !isStdout(args[0]) {
@@ -150,10 +151,24 @@ As in hmmbuild, the file to write comes first. HMMER reads the result.`,
 	return cmd
 }
 
+// holdsAlignment catches a call such as "build *.sto", which would write over the first file.
+func holdsAlignment(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || isStdout(path) {
+		return false
+	}
+	return withFile(path, func(file *os.File, name string) error {
+		for _, err := range profile.ReadAlignments(file, name).All() {
+			return err
+		}
+		return io.EOF
+	}) == nil
+}
+
 func buildProfiles(alignments profile.Source[*profile.Alignment], file string, o profile.BuildOptions, profiles, summary io.Writer) error {
 	const header = "# idx name                  nseq  alen  mlen eff_nseq re/pos description\n" +
 		"#---- -------------------- ----- ----- ----- -------- ------ -----------\n"
-	o.DefaultName, _, _ = strings.Cut(filepath.Base(file), ".")
+	base := strings.TrimSuffix(filepath.Base(file), ".gz")
+	o.DefaultName = strings.TrimSuffix(base, filepath.Ext(base))
 	count, heading := 0, header
 	for a, err := range alignments.All() {
 		if err != nil {
