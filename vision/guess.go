@@ -11,9 +11,40 @@ import (
 	"github.com/gohmm/hmm/internal/cluster"
 )
 
-// guessAppearance fits an ordinary HMM to a sample of the rows and columns. Its states each have
-// their own variance: with a shared one, a few very bright objects would take a state from all the rest.
+// A guess is the colours that learning sets out from.
+type guess struct {
+	emit.TiedGaussian
+	floor float64 // of a variance
+}
+
+// guessAppearance looks at single pixels, and if noise leaves that in doubt, at squares of them.
+// Along a single row, a few faint objects cannot be told from the noise of a wide ground.
 func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, error) {
+	const (
+		plain  = 3   // standard deviations between colours
+		side   = 4   // of a square, whose mean has a quarter of the noise
+		better = 1.5 // times as far apart; less, and it is not noise that blurs them
+		fewest = 100 // squares
+	)
+	g, err := fitSample(ctx, p, o)
+	if err != nil {
+		return nil, err
+	}
+	if g.separation() < plain && (p.width/side)*(p.height/side) >= fewest {
+		coarse, err := fitSample(ctx, p.shrink(side), o)
+		if err != nil {
+			return nil, err
+		}
+		if coarse.separation() > better*g.separation() {
+			g.Means = coarse.Means
+		}
+	}
+	return newAppearance(p, g.Means, g.Covariance, g.floor, o.Window)
+}
+
+// fitSample fits an ordinary HMM to a sample of the rows and columns. Its states each have
+// their own variance: with a shared one, a few very bright objects would take a state from all the rest.
+func fitSample(ctx context.Context, p *picture, o Options) (*guess, error) {
 	values, lengths := p.sample(rand.New(rand.NewPCG(o.Seed, 0)))
 	data, err := hmm.Numbers(values, len(p.planes), lengths...)
 	if err != nil {
@@ -29,8 +60,31 @@ func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, e
 	if err != nil {
 		return nil, err
 	}
-	guess := shareNoise(fit.Model)
-	return newAppearance(p, distinctMeans(guess, fit.Unused), guess.Covariance, floor, o.Window)
+	g := &guess{shareNoise(fit.Model), floor}
+	g.Means = g.distinctMeans(fit.Unused)
+	return g, nil
+}
+
+// distance is between two colours, in standard deviations of the channel where they differ most.
+func (g *guess) distance(a, b []float64) (most float64) {
+	for c := range a {
+		most = max(most, math.Abs(a[c]-b[c])/math.Sqrt(g.Covariance[c][c]))
+	}
+	return most
+}
+
+// separation is the distance between the two closest colours, or 0 if there is only one.
+func (g *guess) separation() float64 {
+	if len(g.Means) < 2 {
+		return 0
+	}
+	least := math.Inf(1)
+	for i, a := range g.Means {
+		for _, b := range g.Means[:i] {
+			least = min(least, g.distance(a, b))
+		}
+	}
+	return least
 }
 
 // shareNoise averages the covariances of a model's states, by the time spent in each.
@@ -51,17 +105,10 @@ func shareNoise(m *hmm.Model) emit.TiedGaussian {
 
 // distinctMeans leaves out the states that the image has no use for. Rounding alone would decide
 // between two that are alike.
-func distinctMeans(g emit.TiedGaussian, unused []int) (means [][]float64) {
+func (g *guess) distinctMeans(unused []int) (means [][]float64) {
 	const alike = 0.05 // standard deviations
 	for state, mean := range g.Means {
-		near := func(other []float64) bool {
-			for c := range mean {
-				if math.Abs(mean[c]-other[c]) > alike*math.Sqrt(g.Covariance[c][c]) {
-					return false
-				}
-			}
-			return true
-		}
+		near := func(other []float64) bool { return g.distance(mean, other) <= alike }
 		if !slices.Contains(unused, state) && !slices.ContainsFunc(means, near) {
 			means = append(means, mean)
 		}

@@ -58,6 +58,25 @@ func rgbaOf(img image.Image) func(x, y int) color.RGBA64 {
 	}
 }
 
+// shrink averages squares of pixels, and leaves out those that the edges cut.
+func (p *picture) shrink(side int) *picture {
+	small := &picture{width: p.width / side, height: p.height / side}
+	for _, plane := range p.planes {
+		means := make([]uint16, small.width*small.height)
+		for i := range means {
+			corner, sum := (i/small.width*p.width+i%small.width)*side, 0
+			for y := range side {
+				for _, v := range plane[corner+y*p.width:][:side] {
+					sum += int(v)
+				}
+			}
+			means[i] = uint16((sum + side*side/2) / (side * side))
+		}
+		small.planes = append(small.planes, means)
+	}
+	return small
+}
+
 // colour gives a pixel's red, green and blue, as it looks on white.
 func (p *picture) colour(i int) (r, g, b float64) {
 	r = float64(p.planes[0][i])

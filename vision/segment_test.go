@@ -28,6 +28,15 @@ func TestNoiseAsStrongAsContrast(t *testing.T) {
 	}
 }
 
+func TestFewShapesInStrongNoise(t *testing.T) {
+	slow(t)
+	truth := image.NewGray(image.Rect(0, 0, 400, 300))
+	paint(truth.SubImage(image.Rect(90, 150, 125, 185)).(*image.Gray), func(int, int) color.Color { return color.Gray{1} })
+	if got := accuracy(t, noisy(truth, 1), truth, Options{States: 2}); got < 0.998 { // the ground alone is 0.99
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestFourRegions(t *testing.T) {
 	slow(t)
 	truth := shapes(183, 179, 4)
