@@ -22,7 +22,6 @@ type guess struct {
 func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, error) {
 	const (
 		plain  = 3   // standard deviations between colours
-		side   = 4   // of a square, whose mean has a quarter of the noise
 		better = 1.5 // times as far apart; less, and it is not noise that blurs them
 		fewest = 100 // squares
 	)
@@ -30,13 +29,17 @@ func guessAppearance(ctx context.Context, p *picture, o Options) (*appearance, e
 	if err != nil {
 		return nil, err
 	}
-	if g.separation() < plain && (p.width/side)*(p.height/side) >= fewest {
+	apart := g.separation()
+	for _, side := range [...]int{4, 8} {
+		if apart >= plain || (p.width/side)*(p.height/side) < fewest {
+			break
+		}
 		coarse, err := fitSample(ctx, p.shrink(side), o)
 		if err != nil {
 			return nil, err
 		}
-		if coarse.separation() > better*g.separation() {
-			g.Means = coarse.Means
+		if coarse.separation() > better*apart {
+			g.Means, apart = coarse.Means, coarse.separation()
 		}
 	}
 	return newAppearance(p, g.Means, g.Covariance, g.floor, o.Window)

@@ -75,7 +75,8 @@ func (w *encodingWatch) Read(p []byte) (int, error) {
 	if w.warned {
 		return n, err
 	}
-	text := append(w.unchecked, p[:n]...)
+	w.unchecked = append(w.unchecked, p[:n]...)
+	text := w.unchecked
 	whole := len(text)
 	for i := max(whole-utf8.UTFMax+1, 0); i < whole && err == nil; i++ {
 		if !utf8.FullRune(text[i:]) {
@@ -86,7 +87,7 @@ func (w *encodingWatch) Read(p []byte) (int, error) {
 		w.warn(text[:whole])
 	}
 	w.line += bytes.Count(text, []byte("\n"))
-	w.unchecked = append(text[:0], text[whole:]...)
+	w.unchecked = slices.Delete(text, 0, whole)
 	return n, err
 }
 
