@@ -68,6 +68,17 @@ func ParseTime(text string) float64 {
 	return readCount(cell)
 }
 
+// EpochUnit recognises a time that counts seconds, or thousandths, millionths or billionths of one,
+// since 1970, if it falls between 2001 and 2096. It gives that unit in seconds, or else 0.
+func EpochUnit(time float64) float64 {
+	for _, unit := range []float64{1, 1e-3, 1e-6, 1e-9} {
+		if time*unit >= 1e9 && time*unit < 4e9 {
+			return unit
+		}
+	}
+	return 0
+}
+
 func isDate(cell []byte) bool { return spellingsOf(cell) != nil }
 
 func seconds(t time.Time, err error) float64 {

@@ -55,17 +55,15 @@ func (f *watchFlags) read(path string, earlier *anomaly.Watcher, use func(*watch
 	})
 }
 
-// secondsPerTick recognises dates, and counts since 1970 that fall between 2001 and 2096. Otherwise it is 0.
+// secondsPerTick recognises dates, and counts since 1970. Otherwise it is 0.
 func secondsPerTick(r *table.Reader, first *table.Rows) float64 {
 	if r.HasDates() {
 		return 1
 	}
-	for _, tick := range []float64{1, 1e-3, 1e-6, 1e-9} {
-		if first.Clock != nil && first.Clock[0]*tick >= 1e9 && first.Clock[0]*tick < 4e9 {
-			return tick
-		}
+	if first.Clock == nil {
+		return 0
 	}
-	return 0
+	return table.EpochUnit(first.Clock[0])
 }
 
 func (t *watchedTable) settleOptions(first *table.Rows) error {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -64,7 +62,7 @@ func describeFile(file io.Reader, write func(hmm.Trained, io.Writer) error) (str
 	var seen bytes.Buffer
 	m, err := readModel(io.TeeReader(file, &seen))
 	if err != nil {
-		describe := describers[kindOf(seen.Bytes())]
+		describe := describers[pack.KindOf(seen.Bytes())]
 		if describe == nil {
 			return "", err
 		}
@@ -79,14 +77,4 @@ func describeFile(file io.Reader, write func(hmm.Trained, io.Writer) error) (str
 	var text bytes.Buffer
 	err = write(m, &text)
 	return text.String(), err
-}
-
-// kindOf gives the kind that the start of a binary model or the whole of a JSON one names, if any.
-func kindOf(model []byte) string {
-	if binary, ok := errors.AsType[*pack.KindError](pack.Identify(model)); ok {
-		return binary.Kind
-	}
-	var header struct{ Kind string }
-	_ = json.Unmarshal(model, &header) // what is not JSON names no kind
-	return header.Kind
 }

@@ -130,6 +130,14 @@ func (f Format) foreign(head []byte) error {
 	return fmt.Errorf(`this is not a model for "hmm %s"`, f.Kind)
 }
 
+// KindOf gives the kind that the start of a binary model or a JSON one names, if any.
+func KindOf(model []byte) string {
+	if binary, ok := errors.AsType[*KindError](Identify(model)); ok {
+		return binary.Kind
+	}
+	return jsonKind(bytes.TrimPrefix(model, []byte("\ufeff")))
+}
+
 // jsonKind finds the key "kind" of an object that may be cut short.
 func jsonKind(text []byte) (kind string) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
