@@ -7,7 +7,9 @@ require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/clipperhouse/uax29/v2 v2.7.0
 	github.com/docker/go-units v0.5.0
+	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
+	github.com/google/jsonschema-go v0.4.4
 	github.com/klauspost/compress v1.20.5
 	github.com/mattn/go-runewidth v0.0.30
 	github.com/mewkiz/flac v1.0.14

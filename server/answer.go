@@ -1,0 +1,82 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+)
+
+const jsonType = "application/json"
+
+// An answer is a struct that embeds remarks, and is sent as JSON. Its jsonschema tags go into the OpenAPI description.
+type answer interface{ annotate(notes []string) }
+
+type remarks struct {
+	Notes []string `json:"notes,omitempty" jsonschema:"guesses about the data that are worth checking"`
+}
+
+func (r *remarks) annotate(notes []string) { r.Notes = notes }
+
+type fault struct {
+	Error string `json:"error" jsonschema:"the place and the cause"`
+	remarks
+}
+
+// A number may be infinite or NaN, and is then null, as on the command line.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	if x := float64(n); !math.IsNaN(x) && !math.IsInf(x, 0) {
+		return strconv.AppendFloat(nil, x, 'g', -1, 64), nil
+	}
+	return []byte("null"), nil
+}
+
+// matrix cuts values into rows.
+func matrix(values []float64, width int) [][]float64 {
+	return slices.AppendSeq(make([][]float64, 0, len(values)/width), slices.Chunk(values, width))
+}
+
+// A refusal is an error with its status. Any other error is about the data, and gets 422.
+type refusal struct {
+	status int
+	error
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+func malformed(format string, args ...any) error {
+	return refuse(http.StatusBadRequest, format, args...)
+}
+
+func tooMuch(format string, args ...any) error {
+	return refuse(http.StatusRequestEntityTooLarge, format, args...)
+}
+
+func sendError(w http.ResponseWriter, err error) {
+	status := http.StatusUnprocessableEntity
+	if refused, ok := errors.AsType[refusal](err); ok {
+		status = refused.status
+	}
+	if status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	send(w, status, &fault{Error: err.Error()})
+}
+
+func send(w http.ResponseWriter, status int, a answer) {
+	text, err := json.Marshal(a)
+	if err != nil {
+		send(w, http.StatusInternalServerError, &fault{Error: err.Error()})
+		return
+	}
+	w.Header().Set("Content-Type", jsonType)
+	w.WriteHeader(status)
+	_, _ = w.Write(append(text, '\n')) // the client may have gone
+}
