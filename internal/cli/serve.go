@@ -17,7 +17,7 @@ import (
 	"github.com/gohmm/hmm/server"
 )
 
-func init() { register(serveCommand) }
+func init() { register("serve", serveCommand) }
 
 // serving holds the flags of serve.
 type serving struct {
