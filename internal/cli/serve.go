@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/signal"
@@ -105,9 +106,12 @@ func readToken(path string) (token string, err error) {
 	if path == "" {
 		return strings.TrimSpace(os.Getenv("HMM_TOKEN")), nil
 	}
-	lines, err := readTextLines([]string{path}, "")
-	if token = strings.TrimSpace(strings.Join(lines, " ")); err == nil && token == "" {
-		return "", fmt.Errorf("%s: the file has no token", path)
-	}
+	err = withText(path, "", func(file io.Reader) error {
+		text, err := io.ReadAll(file)
+		if token = strings.TrimSpace(string(text)); err == nil && token == "" {
+			return errors.New("the file has no token")
+		}
+		return err
+	})
 	return token, err
 }
