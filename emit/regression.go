@@ -52,12 +52,26 @@ func (r Regression) Guess(h Hint) Family {
 	if d < 1 || r.checkOrder() != nil {
 		return r // Compile will object
 	}
-	r.Centres, r.Intercepts, r.Coefficients = h.Prior.Means, repeated(h.Prior.Means[:d], n), nil
+	r.Centres = h.centres()
+	r.Intercepts, r.Coefficients = repeated(r.Centres[:d], n), nil
 	r.Variances = repeated(slices.Repeat([]float64{1}, d), n)
 	for range n {
 		r.Coefficients = append(r.Coefficients, repeated(make([]float64, r.Lags*d+r.Covariates), d))
 	}
 	return h.Refine(r)
+}
+
+// centres is each column's mean, unless outliers have drawn that away from nearly all its values.
+func (h Hint) centres() []float64 {
+	centres := slices.Clone(h.Prior.Means)
+	for c, mean := range centres {
+		values := slices.DeleteFunc(slices.Clone(h.Batch.Values.Row(c)), math.IsNaN)
+		if slices.Sort(values); len(values) > 0 {
+			tail := len(values) / 10
+			centres[c] = min(max(mean, values[tail]), values[len(values)-1-tail])
+		}
+	}
+	return centres
 }
 
 func (r Regression) checkOrder() error {

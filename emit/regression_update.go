@@ -112,6 +112,20 @@ func (e *regression) stepCoefficients(next *Regression, c int, states []int, pro
 			residual[one+1+a], shift = -change, shift-change*e.centres[a]
 		}
 		next.Intercepts[i][c] += shift
-		squares[i] = products[i].form(residual)
+		// A variance may stay as it was, but is not lowered to where rounding decides the scores.
+		weight := products[i].lower(one, one)
+		squares[i] = max(products[i].form(residual), min(e.rounding(next, i, c, products[i]), weight*e.r.Variances[i][c]))
 	}
+}
+
+// rounding is a sum of squared residuals below which a state's sums, or its residuals, have no digits left.
+func (e *regression) rounding(next *Regression, state, c int, products square) float64 {
+	one := e.targets
+	level := next.Intercepts[state][c] - e.centres[e.regressors+c]
+	terms := 0.0
+	for a, coefficient := range next.Coefficients[state][c] {
+		level += coefficient * e.centres[a]
+		terms += coefficient * coefficient * products.lower(one+1+a, one+1+a)
+	}
+	return 1e-12*products.lower(c, c) + 1e-22*(terms+level*level*products.lower(one, one))
 }

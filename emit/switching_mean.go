@@ -36,12 +36,13 @@ func (s SwitchingMean) Input(int) Input {
 	return Input{Columns: []Domain{Real}, Lags: lags, Memory: lags}
 }
 
-// Guess implements [Family]. It starts without correlation.
+// Guess implements [Family]. It starts with next to no correlation. With none, a row that is not
+// scored could be put in a state far from its value, which would then hold the coefficients at 0.
 func (s SwitchingMean) Guess(h Hint) Family {
 	h.Batch = h.Batch.part(0)
 	g, _ := TiedGaussian{}.Guess(h).(TiedGaussian)
 	lags := s.Input(1).Lags
-	return SwitchingMean{lags, slices.Concat(g.Means...), make([]float64, lags), g.Covariance[0][0]}
+	return SwitchingMean{lags, slices.Concat(g.Means...), slices.Repeat([]float64{1e-3}, lags), g.Covariance[0][0]}
 }
 
 // Compile implements [Family].
@@ -61,7 +62,11 @@ func (s SwitchingMean) Compile() (Emission, error) {
 	for _, coefficient := range s.Coefficients {
 		e.filter = append(e.filter, -coefficient)
 	}
-	e.centres = slices.Repeat([]float64{floats.Sum(s.Means) / float64(n)}, 1+lags)
+	e.origins = slices.Repeat([]float64{floats.Sum(s.Means) / float64(n)}, n)
+	e.centres = slices.Repeat(e.origins[:1], 1+lags)
+	if e.apart = slices.Max(s.Means)-slices.Min(s.Means) > 1e3*math.Sqrt(s.Variance); e.apart {
+		e.origins = e.means
+	}
 	logPeak := -0.5 * math.Log(2*math.Pi*s.Variance)
 	for _, level := range e.levels(e.means, e.filter[1:]) {
 		e.params = append(e.params, logPeak, level, -0.5/s.Variance)
@@ -73,7 +78,9 @@ type switchingMean struct {
 	means    []float64
 	variance float64
 	sources  []int
-	centres  []float64 // all the same
+	origins  []float64 // per state: what the data is centred on
+	centres  []float64 // per lag, if the origins are all the same
+	apart    bool      // the means are too far apart to share an origin without losing digits
 	filter   []float64 // for kernel.Affine: 0, 1, and minus each coefficient
 	params   []float64 // for kernel.Gaussian on the filtered data, per history
 }
@@ -84,8 +91,8 @@ func (e *switchingMean) levels(means, weights []float64) []float64 {
 	for _, weight := range slices.Backward(weights) {
 		longer := make([]float64, 0, len(levels)*len(means))
 		for _, level := range levels {
-			for _, mean := range means {
-				longer = append(longer, level+weight*(mean-e.centres[0]))
+			for i, mean := range means {
+				longer = append(longer, level+weight*(mean-e.origins[i]))
 			}
 		}
 		levels = longer
@@ -125,11 +132,30 @@ func (e *switchingMean) Size() Size {
 	return Size{States: len(e.means), Columns: 1, Parameters: len(e.means) + rows, Statistics: rows*rows + e.histories()*(rows+1)}
 }
 
+// eachGroup visits the runs of histories that centre the data alike: all at once, or one by one.
+func (e *switchingMean) eachGroup(visit func(first, count int, centres []float64)) {
+	if !e.apart {
+		visit(0, e.histories(), e.centres)
+		return
+	}
+	states, centres := make([]int, len(e.sources)), make([]float64, len(e.sources))
+	for first := range e.histories() {
+		e.statesOf(states, first)
+		for lag, i := range states {
+			centres[lag] = e.origins[i]
+		}
+		visit(first, 1, centres)
+	}
+}
+
 func (e *switchingMean) LogDensities(dst Matrix, b *Batch) {
 	x, filtered := b.temporary(2, len(e.sources)), b.temporary(3, 1)
-	unscored := b.centred(Matrix(x), e.sources, e.centres)
-	kernel.Affine(filtered, x, e.filter)
-	kernel.Gaussian(kernel.Matrix(dst), filtered, e.params)
+	var unscored []int
+	e.eachGroup(func(first, count int, centres []float64) {
+		unscored = b.centred(Matrix(x), e.sources, centres)
+		kernel.Affine(filtered, x, e.filter)
+		kernel.Gaussian(dst.slice(first, count), filtered, e.params[3*first:][:3*count])
+	})
 	leaveUnscored(dst, unscored, b)
 }
 
@@ -137,13 +163,15 @@ func (e *switchingMean) Accumulate(sums []float64, b *Batch, weights Matrix) {
 	rows := len(e.sources)
 	x, total := Matrix(b.temporary(2, rows+1)), b.temporary(3, 1).Row(0)
 	fill(x.Row(rows), 1)
-	for _, j := range b.centred(x, e.sources, e.centres) {
-		x.Row(rows)[j] = 0
-	}
-	clear(total)
-	kernel.AddRows(total, kernel.Matrix(weights))
-	b.addProducts(sums, x.slice(0, rows), total)
-	b.dotter.Add(sums[rows*rows:], kernel.Matrix(weights).Strided(), kernel.Matrix(x).Strided(), x.Cols/kernel.Width, false)
+	e.eachGroup(func(first, count int, centres []float64) {
+		for _, j := range b.centred(x, e.sources, centres) {
+			x.Row(rows)[j] = 0
+		}
+		clear(total)
+		kernel.AddRows(total, weights.slice(first, count))
+		b.addProducts(sums, x.slice(0, rows), total)
+		b.dotter.Add(sums[rows*rows+first*(rows+1):], weights.slice(first, count).Strided(), kernel.Matrix(x).Strided(), x.Cols/kernel.Width, false)
+	})
 }
 
 // Update fits the means given the coefficients, and then the coefficients given the means.
@@ -197,7 +225,7 @@ func (e *switchingMean) deviations(products square, perHistory [][]float64, mean
 		weight += sums[rows]
 		for a, i := range states {
 			for b, j := range states[:a+1] {
-				mi, mj := means[i]-e.centres[0], means[j]-e.centres[0]
+				mi, mj := means[i]-e.origins[i], means[j]-e.origins[j]
 				products.row(a)[b] += sums[rows]*mi*mj - mi*sums[b] - mj*sums[a]
 				products.row(b)[a] = products.row(a)[b]
 			}
