@@ -71,6 +71,11 @@ func (in *input) parse(source io.Reader, name string, want table.Shape, use func
 	o := in.options
 	o.Want, o.Workers, o.Note, o.Formats = want, workers(in.cmd), warn, []table.Format{parquet.Format}
 	if in.lengths != "" {
+		if out := in.cmd.Flag("output"); out != nil {
+			if err := checkNotInput(out.Value.String(), in.lengths); err != nil {
+				return err
+			}
+		}
 		err := withFile(in.lengths, func(file *os.File, name string) (err error) {
 			o.Lengths, err = table.ReadLengths(file, name)
 			return err

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/cobra"
 
 	"github.com/gohmm/hmm/table"
@@ -32,7 +31,7 @@ func addOutput(cmd *cobra.Command) *output {
 	flags.BoolVar(&out.jsonl, "jsonl", false, "write a JSON object on each line")
 	cmd.MarkFlagsMutuallyExclusive("json", "jsonl")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
-		if _, _, err := out.format(); err != nil {
+		if _, err := out.format(); err != nil {
 			return err
 		}
 		return checkNotInput(out.path, args...)
@@ -40,13 +39,13 @@ func addOutput(cmd *cobra.Command) *output {
 	return out
 }
 
-func (out *output) format() (format table.Output, zipped bool, err error) {
+func (out *output) format() (format table.Output, err error) {
 	name, zipped := strings.CutSuffix(strings.ToLower(out.path), ".gz")
 	switch ending := filepath.Ext(name); {
 	case ending == ".npy" && (zipped || out.json || out.jsonl):
-		return 0, false, wrongCall("a .npy array cannot also be JSON or gzipped")
+		return 0, wrongCall("a .npy array cannot also be JSON or gzipped")
 	case ending == ".parquet" || ending == ".xlsx" || ending == ".npz":
-		return 0, false, wrongCall(fmt.Sprintf("%s files cannot be written; use .csv, .tsv, .json, .jsonl or .npy", ending))
+		return 0, wrongCall(fmt.Sprintf("%s files cannot be written; use .csv, .tsv, .json, .jsonl or .npy", ending))
 	case ending == ".npy":
 		format = table.NPY
 	case out.jsonl || ending == ".jsonl" || ending == ".ndjson":
@@ -56,16 +55,16 @@ func (out *output) format() (format table.Output, zipped bool, err error) {
 	case ending == ".tsv":
 		format = table.TSV
 	}
-	return format, zipped, nil
+	return format, nil
 }
 
 // write hands a writer to fill. A file appears only if all goes well.
 func (out *output) write(fill func(*table.Writer) error) error {
-	format, zipped, err := out.format()
+	format, err := out.format()
 	if err != nil {
 		return err
 	}
-	writeTable := func(to io.Writer) error {
+	return writeFile(out.path, func(to io.Writer) error {
 		if out.cmd.Flags().Changed("plot") && isStdout(out.path) {
 			to = dispensable{to} // the picture is still wanted
 		}
@@ -74,16 +73,6 @@ func (out *output) write(fill func(*table.Writer) error) error {
 			return err
 		}
 		return w.Close()
-	}
-	return writeFile(out.path, func(to io.Writer) error {
-		if !zipped {
-			return writeTable(to)
-		}
-		zipper := gzip.NewWriter(to)
-		if err := writeTable(zipper); err != nil {
-			return err
-		}
-		return zipper.Close()
 	})
 }
 

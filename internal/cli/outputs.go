@@ -12,6 +12,9 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/klauspost/compress/gzip"
+	"github.com/spf13/cobra"
+
 	"github.com/gohmm/hmm/table"
 )
 
@@ -38,7 +41,7 @@ func checkOutputs(paths []string, inputs ...string) error {
 }
 
 // writeFiles replaces files with what fill writes. An error or Ctrl-C leaves them all as they were.
-// An empty path gets a nil writer.
+// An empty path gets a nil writer, and one that ends in .gz is compressed.
 func writeFiles(paths []string, fill func([]io.Writer) error) error {
 	names := slices.DeleteFunc(slices.Clone(paths), isStdout)
 	interrupted := make(chan os.Signal, 1)
@@ -47,6 +50,7 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 		defer signal.Stop(interrupted)
 	}
 	var files []*table.File
+	var zippers []*gzip.Writer
 	writers := make([]io.Writer, len(paths))
 	for i, path := range paths {
 		switch {
@@ -61,7 +65,10 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 				return err
 			}
 			defer discardDraft(file)
-			files, writers[i] = append(files, file), file
+			if files, writers[i] = append(files, file), file; isZipped(path) {
+				zipper := gzip.NewWriter(file)
+				zippers, writers[i] = append(zippers, zipper), zipper
+			}
 		}
 	}
 	// fill may be waiting on a pipe, where nothing can wake it. It ends with the program.
@@ -71,11 +78,25 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 	case <-interrupted:
 		return fmt.Errorf("interrupted; %s was not written", strings.Join(names, " or "))
 	case err := <-done:
+		for i := 0; i < len(zippers) && err == nil; i++ {
+			err = zippers[i].Close()
+		}
 		for i := 0; i < len(files) && err == nil; i++ {
 			err = files[i].Commit()
 		}
 		return err
 	}
+}
+
+func isZipped(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
+
+// checkSaved looks at the -o of a command that requires one. That is a model, a picture or the like,
+// which is opened as it is.
+func checkSaved(cmd *cobra.Command) error {
+	if o := cmd.Flag("output"); o != nil && o.Annotations[cobra.BashCompOneRequiredFlag] != nil && isZipped(o.Value.String()) {
+		return wrongCall("what this command saves is not compressed; leave .gz out of the name")
+	}
+	return nil
 }
 
 // replaceFile is writeFile for a caller that deals with Ctrl-C itself.

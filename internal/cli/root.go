@@ -100,6 +100,9 @@ func (w wrongCall) Error() string { return string(w) }
 // action wraps what a command does, so that its errors give status 1 unless they are a wrongCall.
 func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		if err := checkSaved(cmd); err != nil {
+			return err
+		}
 		err := run(cmd, args)
 		if _, wrong := errors.AsType[wrongCall](err); err == nil || wrong {
 			return err
