@@ -71,7 +71,7 @@ func (m *Model) Scores(d *Data, options ...Option) ([]float64, error) {
 		return nil, err
 	}
 	scores, err := job.Score(context.Background())
-	for sequence := 0; d.incomplete && sequence < len(scores); sequence++ {
+	for sequence := 0; d.incomplete && m.end == nil && sequence < len(scores); sequence++ {
 		if d.blank(d.Bounds(sequence)) {
 			scores[sequence] = 0
 		}

@@ -1,9 +1,15 @@
 package hmm
 
 import (
+	"context"
+	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gohmm/hmm/internal/cluster"
+	"github.com/gohmm/hmm/internal/paths"
+	"github.com/gohmm/hmm/internal/trellis"
 )
 
 // Sampler draws a sequence from a model, a step at a time. It is for one goroutine at a time.
@@ -14,6 +20,11 @@ type Sampler struct {
 	history      int // -1 before the first step
 	values, past []float64
 	undone       []float64 // the values before the model's transform, if it has one
+
+	// For a model with end weights:
+	planned []int32 // the histories still to come
+	graph   *paths.Graph
+	forward []float64 // the table of the chain alone, for the last length that was asked for
 }
 
 // newRand gives independent generators for the streams of one seed.
@@ -31,21 +42,53 @@ func (m *Model) NewSampler(seed uint64) *Sampler {
 	return s
 }
 
-// Reset starts a new sequence, with new draws.
+// Reset starts a new sequence, with new draws. It has no last step, so end weights play no part.
 func (s *Sampler) Reset() {
-	s.history = -1
+	s.history, s.planned = -1, nil
 	setMissing(s.past)
 	setMissing(s.undone)
 }
+
+// Begin is Reset for a sequence of known length, which then ends as the model's end weights have it.
+// If there are any, the whole path is drawn now, with any drivers missing.
+func (s *Sampler) Begin(length int) error {
+	m := s.model
+	if s.Reset(); m.end == nil || length < 1 {
+		return nil
+	}
+	if most := maxPlanned / max(m.histories(), m.size.Columns); length > most {
+		return fmt.Errorf("this model has end weights, and so can draw sequences of up to %d steps", most)
+	}
+	if len(s.forward) != length*m.histories() {
+		blank := &Data{columns: m.size.Columns, ends: []int{length}, incomplete: true, values: missingValues(length * m.size.Columns)}
+		if m.input.Symbols > 0 {
+			blank.values, blank.symbols = nil, slices.Repeat([]int32{Missing}, length)
+		}
+		job := trellis.Job{Chain: m.chain, Source: m.source(blank, nil), Ends: blank.ends, Workers: 1}
+		if scores, _ := job.Score(context.Background()); math.IsInf(scores[0], -1) {
+			return fmt.Errorf("the model's end weights let no sequence end at step %d", length)
+		}
+		s.graph, s.forward = paths.NewGraph(m.chain), job.LogForward()
+	}
+	s.planned = make([]int32, length)
+	s.graph.Draw(s.planned, s.forward, s.rng)
+	return nil
+}
+
+// maxPlanned limits the table behind a path that is drawn at once.
+const maxPlanned = 1 << 26
 
 // Next draws a state and its observation: a symbol, or else numbers that are valid until
 // the next call. They are data for the model, so any transform has been undone.
 // Covariates that are not given are 0, and drivers are missing.
 func (s *Sampler) Next(covariates ...float64) (state int, symbol int32, values []float64) {
 	m := s.model
-	if s.history < 0 {
+	switch {
+	case len(s.planned) > 0:
+		s.history, s.planned = int(s.planned[0]), s.planned[1:]
+	case s.history < 0:
 		s.history = m.firstHistory(cluster.Draw(m.start, s.rng))
-	} else {
+	default:
 		s.history = s.walker.next(s.history, s.past, s.rng)
 	}
 	state, given := s.history%m.States(), s.values[len(s.values)-m.input.Covariates:]
@@ -72,7 +115,9 @@ func (m *Model) Sample(seed uint64, lengths ...int) (*Data, []int32, error) {
 	var values []float64
 	s := m.NewSampler(seed)
 	for _, length := range lengths {
-		s.Reset()
+		if err := s.Begin(length); err != nil {
+			return nil, nil, err
+		}
 		for range length {
 			state, symbol, row := s.Next()
 			if states = append(states, int32(state)); row == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/valid"
 	"github.com/gohmm/hmm/table"
 )
@@ -39,8 +40,8 @@ The same --seed gives the same rows. The other commands read the output as it is
 		if m.Input().Covariates > 0 {
 			warn("the model does not say how its covariates are distributed, so they are all 0, and any drivers are missing")
 		}
-		if m.End() != nil {
-			warn("sequences stop after --steps, whether or not the model lets them end there")
+		if isA[emit.Scores](m.Emission()) {
+			warn("only the model behind the scores knows how they are distributed; these are made up to fit the states")
 		}
 		return out.write(func(w *table.Writer) error { return sample(w, m, seed(cmd), int(steps), int(sequences)) })
 	})
@@ -77,6 +78,9 @@ func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) er
 	}
 	sampler := m.NewSampler(seed)
 	for id := range max(1, sequences) {
+		if err := sampler.Begin(steps); err != nil {
+			return err
+		}
 		for range steps {
 			state, symbol, x := sampler.Next()
 			if slices.ContainsFunc(x, func(v float64) bool { return math.Abs(v) > valid.Largest }) {
@@ -89,7 +93,6 @@ func sample(w *table.Writer, m *hmm.Model, seed uint64, steps, sequences int) er
 				}
 			}
 		}
-		sampler.Reset()
 	}
 	return flush()
 }
