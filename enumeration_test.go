@@ -91,7 +91,7 @@ func (c tiny) through(t, steps int) []float64 {
 }
 
 func TestAgreesWithEnumeration(t *testing.T) {
-	for trial := range 400 {
+	for trial := range trials(400) {
 		c := newTiny(rand.New(rand.NewPCG(3, uint64(trial))))
 		t.Run(fmt.Sprint(trial), c.check)
 	}

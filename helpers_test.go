@@ -79,3 +79,11 @@ func refused(t *testing.T, err error, want string) {
 		t.Errorf("got error %v, want one with %q", err, want)
 	}
 }
+
+// trials is how many random cases to try.
+func trials(full int) int {
+	if testing.Short() {
+		return full / 8
+	}
+	return full
+}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestPathSearchesAgreeWithEnumeration(t *testing.T) {
-	for trial := range 200 {
+	for trial := range trials(200) {
 		c := newTiny(rand.New(rand.NewPCG(4, uint64(trial))))
 		paths, scores := c.paths(0, len(c.scores), c.model.Start())
 		scoreOf := map[string]float64{}
