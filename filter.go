@@ -3,6 +3,7 @@ package hmm
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/trellis"
@@ -18,6 +19,7 @@ type Filter struct {
 	row    Data           // the observation being taken in
 	source trellis.Source // of row
 	past   []float64      // the observations that the next depends on, latest first
+	gap    gap
 
 	previous []float64 // the last row before its transform, if the model has one
 	folded   []float64 // the belief about states, if the stream's is about histories
@@ -67,6 +69,7 @@ func (f *Filter) eachRow(d *Data, sequence int, after func(row int) error) (err 
 func (f *Filter) Reset() {
 	f.stream.Reset()
 	f.steps, f.blanks = 0, 0
+	f.gap.whole, f.gap.length = 0, 0
 	setMissing(f.past)
 	setMissing(f.previous)
 }
@@ -166,11 +169,16 @@ func (f *Filter) step() ([]float64, error) {
 	if f.watch != nil {
 		f.watch()
 	}
+	from, whole := f.findGap(&f.row, 1)
+	if from == 0 {
+		f.markGap()
+	}
 	belief := f.stream.Step(f.source)
 	if belief == nil {
 		return nil, f.errorAt(-1, ErrImpossible)
 	}
-	if f.record(&f.row, 1); f.model.remembers() {
+	f.gap.whole = whole
+	if f.record(&f.row, 0, 1, from == 0); f.model.remembers() {
 		f.folded = append(f.folded[:0], belief...)
 		return fold(f.folded, f.model.States()), nil
 	}
@@ -178,11 +186,16 @@ func (f *Filter) step() ([]float64, error) {
 }
 
 // record notes rows that the stream has taken in.
-func (f *Filter) record(d *Data, rows int) {
-	if f.steps += rows; d.blank(0, rows) {
-		f.blanks += rows
+func (f *Filter) record(d *Data, from, to int, inGap bool) {
+	if f.steps += to - from; d.blank(from, to) {
+		f.blanks += to - from
 	}
-	for row := max(rows-f.model.input.Lags, 0); row < rows; row++ {
+	if inGap {
+		f.gap.extend(d, from, to)
+	} else {
+		f.gap.length = 0
+	}
+	for row := max(to-f.model.input.Lags, from); row < to; row++ {
 		copy(f.past[d.columns:], f.past)
 		for c := range d.columns {
 			f.past[c] = d.value(row, c)
@@ -205,7 +218,16 @@ func (f *Filter) Advance(d *Data, options ...Option) error {
 	if setMissing(f.previous); d != given {
 		copy(f.previous, given.values[len(given.values)-given.columns:])
 	}
-	f.stream.Advance(f.model.source(d, f.past), 0, 0, d.Rows(), workers(options))
-	f.record(d, d.Rows())
+	source, rows := f.model.source(d, slices.Clone(f.past)), d.Rows()
+	from, whole := f.findGap(d, rows)
+	if f.gap.whole = whole; from > 0 {
+		f.stream.Advance(source, 0, 0, from, workers(options))
+		f.record(d, 0, from, false)
+	}
+	if from < rows {
+		f.markGap()
+		f.stream.Advance(source, 0, from, rows, workers(options))
+		f.record(d, from, rows, true)
+	}
 	return nil
 }

@@ -119,6 +119,9 @@ func (t *trainer) takeData(d *Data) (err error) {
 	if err := cmp.Or(d.suits(t.input), valid.Names("columns", t.Columns, d.columns), valid.Histories(t.States, t.input.Memory)); err != nil {
 		return err
 	}
+	if t.Init == nil && !d.hasWholeRows(t.input) {
+		return fmt.Errorf("no row has all its values and the %d rows before it, so there is nothing to learn from; use fewer lags or columns", t.input.Lags)
+	}
 	t.input.Symbols = max(t.input.Symbols, d.alphabet)
 	if t.input.Symbols > maxTable/t.States {
 		return fmt.Errorf("%d symbols in %d states are more than the limit of %d probabilities", t.input.Symbols, t.States, maxTable)

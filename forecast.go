@@ -20,8 +20,8 @@ type Horizon struct {
 	Steps int
 	// Level is the probability that an interval holds its value. The default is 0.9.
 	Level float64
-	// Covariates holds the future values of the model's covariates and then its drivers, after any
-	// transform, step by step. If there are only drivers, they may be left missing.
+	// Covariates holds the future values of the model's covariates and then its drivers, step by
+	// step, as the data would have them. If there are only drivers, they may be left missing.
 	Covariates []float64
 	// Seed decides the draws, where a forecast needs simulation.
 	Seed uint64
@@ -30,7 +30,7 @@ type Horizon struct {
 // Prediction is the forecast for one step.
 type Prediction struct {
 	States  []float64 // the probability of each
-	Columns []Outcome // one for each column that is not a covariate, after the model's transform
+	Columns []Outcome // one for each column that is not a covariate, after the model's transform; none for [emit.Scores]
 }
 
 // Outcome is the distribution of one future value.
@@ -43,7 +43,7 @@ type Outcome struct {
 
 // Forecast predicts the states and observations that follow those taken in. It is exact, except
 // where observations depend on earlier ones or on covariates: their distributions then come from
-// 20,000 simulated futures.
+// 20,000 simulated futures, which also draw any missing values that the next rows depend on.
 func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 	m := f.model
 	switch h.Level = cmp.Or(h.Level, 0.9); {
@@ -55,25 +55,44 @@ func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 		return nil, errors.New("the model rules out the observations so far")
 	}
 	var err error
-	if h.Covariates, err = m.futureCovariates(h); err != nil {
+	if h.Covariates, err = f.futureCovariates(h); err != nil {
 		return nil, err
 	}
 
 	o := outlook{emission: m.cumulative(), odds: f.stream.Prediction(nil), row: make([]float64, m.size.Columns)}
 	m.drive(o.odds, f.past)
 	var simulated *futures
-	if o.emission == nil || m.input.Lags+m.input.Covariates > 0 {
-		simulated = newFutures(m, o.odds, f.past, h.Seed)
+	if !m.scoredOutside() && (o.emission == nil || m.ownInput.Lags+m.ownInput.Covariates > 0) {
+		if simulated, err = f.futures(o.odds, h.Seed); err != nil {
+			return nil, err
+		}
 	}
+	return m.predict(h, &o, simulated)
+}
+
+// scoredOutside tells whether only another model knows how the observations are distributed.
+func (m *Model) scoredOutside() bool {
+	family := m.Emission()
+	if tied, ok := family.(emit.Tied); ok {
+		family = tied.Shared.Family
+	}
+	_, ok := family.(emit.Scores)
+	return ok
+}
+
+func (m *Model) predict(h Horizon, o *outlook, simulated *futures) (_ []Prediction, err error) {
+	exact := simulated == nil && !m.scoredOutside()
 	predictions, edges := make([]Prediction, h.Steps), m.chain.Edges()
 	for step := range predictions {
 		p := &predictions[step]
 		p.States = fold(slices.Clone(o.odds), m.States())
 		covariates := h.Covariates[step*m.input.Covariates:][:m.input.Covariates]
-		if simulated != nil {
-			p.Columns = simulated.next(covariates, h.Level)
-		} else {
-			p.Columns = m.outcomes(&o, p.States, h.Level)
+		if exact {
+			p.Columns = m.outcomes(o, p.States, h.Level)
+		} else if simulated != nil {
+			if p.Columns, err = simulated.next(covariates, h.Level); err != nil {
+				return nil, fmt.Errorf("at step %d %w", step+1, err)
+			}
 		}
 		later := make([]float64, len(o.odds))
 		for _, e := range edges {
@@ -86,8 +105,9 @@ func (f *Filter) Forecast(h Horizon) ([]Prediction, error) {
 	return predictions, nil
 }
 
-// futureCovariates checks a horizon's, and stands in for drivers that are not given.
-func (m *Model) futureCovariates(h Horizon) ([]float64, error) {
+// futureCovariates checks and transforms a horizon's, and stands in for drivers that are not given.
+func (f *Filter) futureCovariates(h Horizon) ([]float64, error) {
+	m := f.model
 	width, needed := m.input.Covariates, m.ownInput.Covariates
 	if h.Covariates == nil && needed == 0 {
 		return missingValues(h.Steps * width), nil
@@ -95,21 +115,25 @@ func (m *Model) futureCovariates(h Horizon) ([]float64, error) {
 	if len(h.Covariates) != h.Steps*width {
 		return nil, fmt.Errorf("the forecast needs the future values of the model's covariates: %d for each of its %d steps", width, h.Steps)
 	}
+	values, previous := make([]float64, len(h.Covariates)), slices.Clone(f.previous)
 	for i, x := range h.Covariates {
-		column := m.size.Columns - width + i%width
-		err := checkValue(x, m.input.Columns[column], 0)
-		if math.IsNaN(x) && i%width < needed {
-			err = errors.New("a future covariate is missing")
+		column, err := m.size.Columns-width+i%width, checkValue(x, emit.Real, 0)
+		if values[i] = x; m.transform != nil && err == nil {
+			values[i], err = m.transform[column].Apply(x, previous[column])
+			previous[column] = x
 		}
-		if err != nil {
+		if err == nil && math.IsNaN(values[i]) && i%width < needed {
+			err = errors.New("a future covariate is missing, or the value that it is a change from")
+		}
+		if err = cmp.Or(err, checkValue(values[i], m.input.Columns[column], 0)); err != nil {
 			return nil, &DataError{Step: i / width, Row: i / width, Column: column, Err: err}
 		}
 	}
-	return h.Covariates, nil
+	return values, nil
 }
 
 func (m *Model) outcomes(o *outlook, states []float64, level float64) []Outcome {
-	outcomes := make([]Outcome, m.size.Columns)
+	outcomes := make([]Outcome, len(m.ownInput.Columns))
 	for c := range outcomes {
 		out := &outcomes[c]
 		if m.input.Columns[c] == emit.Symbol {
@@ -125,13 +149,17 @@ func (m *Model) outcomes(o *outlook, states []float64, level float64) []Outcome 
 
 func (m *Model) symbolOdds(o *outlook, states []float64, column int) []float64 {
 	odds := make([]float64, m.input.Alphabet(column))
+	var table []float64
+	if tabular, ok := m.own.(emit.Tabular); ok {
+		table = tabular.Table()
+	}
 	for k := range odds {
-		if m.table == nil {
+		if table == nil {
 			odds[k] = max(o.cdf(column, float64(k))-o.cdf(column, float64(k-1)), 0)
 			continue
 		}
 		for i, p := range states {
-			odds[k] += p * m.table.Record(int32(k))[i]
+			odds[k] += p * table[(1+k)*len(states)+i]
 		}
 	}
 	return odds

@@ -94,3 +94,27 @@ func varianceFloor(values []float64) float64 {
 	}
 	return max(1e-4*width*width, 1e-290)
 }
+
+// hasWholeRows tells whether a family with lags or covariates, which skips the rows that lack a value
+// or a regressor, has any left.
+func (d *Data) hasWholeRows(in emit.Input) bool {
+	if in.Lags+in.Covariates == 0 {
+		return true
+	}
+	for sequence := range d.Sequences() {
+		before := 0
+		for row, end := d.Bounds(sequence); row < end; row++ {
+			c := 0
+			for c < d.columns && !math.IsNaN(d.value(row, c)) {
+				c++
+			}
+			if c == d.columns && before >= in.Lags {
+				return true
+			}
+			if before++; c < d.columns-in.Covariates {
+				before = 0
+			}
+		}
+	}
+	return false
+}

@@ -47,7 +47,9 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		p.profiles[0].role, p.profiles[0].evident = roleCounter, true // as pandas and R write their index
 	}
 	var errs [3]error
-	p.sequence, errs[0] = p.pick(o.Sequence)
+	if p.sequence, errs[0] = p.pick(o.Sequence); errs[0] != nil && o.SequenceOptional {
+		p.sequence, errs[0] = none, nil
+	}
 	p.time, errs[1] = p.pick(o.Time)
 	p.label, errs[2] = p.pick(o.Label)
 	if err := errors.Join(errs[:]...); err != nil {
@@ -138,7 +140,7 @@ func (p *plan) pickCovariates(columns []string) error {
 			return err
 		}
 		if i == none || slices.Contains(p.covariates, i) {
-			return errors.New("--covariates has an empty or a repeated name")
+			return errors.New("--covariates or --drivers has an empty or a repeated name")
 		}
 		p.covariates = append(p.covariates, i)
 	}
@@ -152,7 +154,7 @@ func (p *plan) pickObserved(columns []string) error {
 			return err
 		}
 		if i == none || slices.Contains(slices.Concat(p.observed, p.covariates), i) {
-			return errors.New("--columns has an empty or a repeated name, or one of --covariates")
+			return errors.New("--columns has an empty or a repeated name, or one of --covariates or --drivers, which need a copy of the column")
 		}
 		p.observed = append(p.observed, i)
 	}

@@ -62,6 +62,8 @@ type Options struct {
 	Lengths    []int    // rows in each sequence, for a table with no sequence column
 	Clock      bool     // fill in Rows.Clock, if there is a time column
 	Want       Shape
+	// SequenceOptional lets a table lack the column that Sequence names.
+	SequenceOptional bool
 
 	Encoding  string // a WHATWG label such as "gbk"; a byte order mark overrides it
 	Delimiter byte   // ' ' stands for any run of spaces and tabs, '\n' for a single column

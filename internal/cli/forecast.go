@@ -40,9 +40,12 @@ A model with a transform predicts the transformed values, such as returns.`,
 	flags := f.cmd.Flags()
 	flags.Var(&f.steps, "steps", "predict `K` steps ahead")
 	flags.Float64Var(&f.level, "level", 0.9, "the probability `P` that a value lies between low and high")
-	flags.StringVar(&f.future, "future", "", "a `TABLE` of the model's covariates and drivers, with a row for each step")
+	flags.StringVar(&f.future, "future", "", "a `TABLE` of the model's covariates and drivers, with a row for each step; with the sequence column, for each sequence too")
 	cobra.CheckErr(f.cmd.MarkFlagRequired("steps"))
 	f.cmd.PreRunE = before(f.cmd.PreRunE, func() error {
+		if err := checkNotInput(f.cmd.Flag("output").Value.String(), f.future); err != nil {
+			return err
+		}
 		return firstBroken(
 			rule{f.steps > hmm.MaxHorizon, fmt.Sprintf("--steps goes up to %d", hmm.MaxHorizon)},
 			rule{!(f.level > 0 && f.level < 1), "--level is a probability between 0 and 1, such as 0.9"},
@@ -53,11 +56,11 @@ A model with a transform predicts the transformed values, such as returns.`,
 
 func (f *forecaster) run(j job) error {
 	horizon := hmm.Horizon{Steps: int(f.steps), Level: f.level, Seed: seed(f.cmd)}
-	var err error
-	if horizon.Covariates, err = f.readFuture(j.model); err != nil {
+	d, err := readDataset(j.reader)
+	if err != nil {
 		return err
 	}
-	d, err := readDataset(j.reader)
+	futures, err := f.readFuture(j)
 	if err != nil {
 		return err
 	}
@@ -69,9 +72,10 @@ func (f *forecaster) run(j job) error {
 				return locate(j.reader, d.rows, d.groups.Row(row), err)
 			}
 		}
+		horizon.Covariates = futures[sequence]
 		predictions, err := filter.Forecast(horizon)
 		if err != nil {
-			return f.explain(err)
+			return f.explain(j.reader, sequence, err)
 		}
 		f.plot.forecast(j.model, d, predictions, f.level)
 		columns := append(j.reader.CarriedSequence(slices.Repeat([]int32{sequence}, len(predictions))), forecastColumns(j.model, predictions)...)
@@ -82,42 +86,71 @@ func (f *forecaster) run(j job) error {
 	return nil
 }
 
-// explain completes an error of Forecast, which can only be about the covariates by now.
-func (f *forecaster) explain(err error) error {
-	if f.future == "" {
-		return wrongCall(err.Error() + "; give them with --future")
-	}
+// explain places an error of Forecast.
+func (f *forecaster) explain(r *table.Reader, sequence int32, err error) error {
 	if fault, ok := errors.AsType[*hmm.DataError](err); ok {
-		return fmt.Errorf("%s: step %d: %w", f.future, fault.Step+1, fault.Err)
+		return fmt.Errorf("%s: %sstep %d: %w", f.future, ofSequence(r, sequence), fault.Step+1, fault.Err)
 	}
-	return fmt.Errorf("%s: %w", f.future, err)
+	return r.ErrorAt(0, -1, fmt.Errorf("%s%w", ofSequence(r, sequence), err))
 }
 
-func (f *forecaster) readFuture(m *hmm.Model) (values []float64, err error) {
-	width := m.Input().Covariates
+func ofSequence(r *table.Reader, sequence int32) string {
+	if r.SequenceColumn() == "" {
+		return ""
+	}
+	return fmt.Sprintf("in sequence %q: ", r.Sequences()[sequence])
+}
+
+// readFuture gives the covariates of each sequence of the data.
+func (f *forecaster) readFuture(j job) (futures [][]float64, err error) {
+	in := j.model.Input()
+	width, sequences := in.Covariates, max(len(j.reader.Sequences()), 1)
 	switch {
+	case f.future == "" && j.model.Emission().Input(len(in.Columns)).Covariates > 0:
+		return nil, wrongCall("the forecast needs the future values of the model's covariates; give them with --future")
 	case f.future == "":
-		return nil, nil
+		return make([][]float64, sequences), nil
 	case width == 0:
 		return nil, wrongCall("--future is for a model with covariates or drivers, and this one has none")
 	}
 	want := table.Shape{Kind: table.Numbers, Width: width}
-	if names := m.Columns(); names != nil {
+	if names := j.model.Columns(); names != nil {
 		want.Names = names[len(names)-width:]
 	}
-	spelling := f.in.options
-	in := input{cmd: f.cmd, options: table.Options{Encoding: spelling.Encoding, Decimal: spelling.Decimal}}
-	err = in.read(f.future, want, func(r *table.Reader) error {
+	o := f.in.options
+	future := input{cmd: f.cmd, options: table.Options{Encoding: o.Encoding, Decimal: o.Decimal, Sequence: j.reader.SequenceColumn(), SequenceOptional: true}}
+	err = future.read(f.future, want, func(r *table.Reader) error {
 		rows, err := r.ReadAll()
-		if err == nil && rows.Len < int(f.steps) {
-			err = r.ErrorAt(0, -1, fmt.Errorf("there are %s for %s", counted(rows.Len, "row"), counted(int(f.steps), "step")))
-		}
 		if err == nil {
-			values = rows.Values[:int(f.steps)*width]
+			futures, err = f.shareOut(r, rows, j.reader)
 		}
 		return err
 	})
-	return values, err
+	return futures, err
+}
+
+// shareOut gives each sequence of the data its own rows of the future, or all if they name no sequence.
+func (f *forecaster) shareOut(r *table.Reader, rows *table.Rows, data *table.Reader) (futures [][]float64, err error) {
+	width, named := r.Width(), r.SequenceColumn() != "" && data.SequenceColumn() != ""
+	if !named && len(r.Sequences()) > 1 {
+		return nil, r.ErrorAt(0, -1, errors.New("there are several sequences, but the data names none"))
+	}
+	own := map[string][]float64{}
+	for row := 0; named && row < rows.Len; row++ {
+		name := r.Sequences()[rows.SequenceOf(row)]
+		own[name] = append(own[name], rows.Values[row*width:][:width]...)
+	}
+	for sequence := range max(len(data.Sequences()), 1) {
+		values, place := rows.Values, ""
+		if named {
+			values, place = own[data.Sequences()[sequence]], ofSequence(data, int32(sequence))
+		}
+		if len(values) < int(f.steps)*width {
+			return nil, r.ErrorAt(0, -1, fmt.Errorf("%sthere are %s for %s", place, counted(len(values)/width, "row"), counted(int(f.steps), "step")))
+		}
+		futures = append(futures, values[:int(f.steps)*width])
+	}
+	return futures, nil
 }
 
 func forecastColumns(m *hmm.Model, predictions []hmm.Prediction) []table.Column {
