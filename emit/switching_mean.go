@@ -36,13 +36,12 @@ func (s SwitchingMean) Input(int) Input {
 	return Input{Columns: []Domain{Real}, Lags: lags, Memory: lags}
 }
 
-// Guess implements [Family]. It starts with next to no correlation. With none, a row that is not
-// scored could be put in a state far from its value, which would then hold the coefficients at 0.
+// Guess implements [Family]. It starts without correlation.
 func (s SwitchingMean) Guess(h Hint) Family {
 	h.Batch = h.Batch.part(0)
 	g, _ := TiedGaussian{}.Guess(h).(TiedGaussian)
 	lags := s.Input(1).Lags
-	return SwitchingMean{lags, slices.Concat(g.Means...), slices.Repeat([]float64{1e-3}, lags), g.Covariance[0][0]}
+	return SwitchingMean{lags, slices.Concat(g.Means...), make([]float64, lags), g.Covariance[0][0]}
 }
 
 // Compile implements [Family].
