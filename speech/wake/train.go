@@ -130,16 +130,19 @@ func fit(ctx context.Context, said []piece, kinds [][]piece, o Options) (*Model,
 			g.Junction(true)
 		}
 		g.Links = append(g.Links, acoustic.Link{To: 1, States: chain})
-		lessons[i], states = acoustic.Lesson{Graph: g, Rough: chain}, states+len(chain)
+		lessons[i], states = acoustic.Lesson{Graph: g, Rough: chain, Copies: acoustic.CopiesFor(frames)}, states+len(chain)
 		for _, p := range kinds[i] {
 			if len(p.power)/audio.Bands >= acoustic.Shortest(len(chain)) {
 				lessons[i].Powers = append(lessons[i].Powers, p.power)
 			}
 		}
 	}
+	// However much other sound there is, a few clips of the word need many copies.
+	const enoughClips, mostCopies = 300, 20
+	lessons[0].Copies = max(lessons[0].Copies, min(enoughClips/len(said), mostCopies))
 	var err error
 	m.mixtures, err = acoustic.Train(ctx, lessons, acoustic.Options{
-		States: states, Components: 2, Rounds: 3, Copies: acoustic.CopiesFor(frames), Seed: o.Seed, Workers: o.Workers,
+		States: states, Components: 2, Rounds: 3, Seed: o.Seed, Workers: o.Workers,
 	})
 	return m, err
 }

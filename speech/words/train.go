@@ -48,7 +48,7 @@ func Train(ctx context.Context, recordings []Recording, o Options) (*Model, erro
 		return nil, err
 	}
 	m := &Model{phonemes: o.Lexicon != nil, bounds: []int32{acoustic.Silence + 1}, offsets: []int32{0}}
-	plan := acoustic.Options{Components: 4, Rounds: 4, Copies: acoustic.CopiesFor(c.frames()), Seed: o.Seed, Workers: o.Workers}
+	plan := acoustic.Options{Components: 4, Rounds: 4, Seed: o.Seed, Workers: o.Workers}
 	if m.phonemes {
 		plan.Components = 16
 		if err := m.definePhonemes(c, o); err != nil {
@@ -207,8 +207,9 @@ func (m *Model) lessons(c *corpus, note func(string)) (lessons []acoustic.Lesson
 		byText[text] = append(byText[text], clip)
 	}
 	var short []string
+	copies := acoustic.CopiesFor(c.frames())
 	for _, text := range slices.Sorted(maps.Keys(byText)) {
-		var l acoustic.Lesson
+		l := acoustic.Lesson{Copies: copies}
 		if l.Graph, err = m.transcriptGraph(text); err != nil {
 			return nil, err
 		}

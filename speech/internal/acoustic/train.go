@@ -17,6 +17,7 @@ type Lesson struct {
 	Graph  *Graph      // the ways to say it
 	Rough  []int32     // the states of one of them, without pauses, for the first guess
 	Powers [][]float64 // each recording's frames from a filterbank; none is too short for Graph
+	Copies int         // distorted copies to make of each
 }
 
 // Options say how to train.
@@ -24,7 +25,6 @@ type Options struct {
 	States     int
 	Components int // the most Gaussians in a state
 	Rounds     int // of alignment with one Gaussian in each state
-	Copies     int // distorted copies of each recording
 	Seed       uint64
 	Workers    int
 }
@@ -120,7 +120,7 @@ func (t *trainer) extract() error {
 	for i, b := range t.batches {
 		firsts[i] = recorded + len(t.origins)
 		for r, power := range b.Powers {
-			for range t.Copies {
+			for range b.Copies {
 				origins := plan(rng, len(power)/bands)
 				plans[i] = append(plans[i], origins)
 				for _, origin := range origins {
@@ -139,11 +139,11 @@ func (t *trainer) extract() error {
 	}
 	t.origins = append(t.origins, slices.Repeat([]int32{-1}, backgrounds*backgroundFrames)...)
 	return Each(t.ctx, t.Workers, len(t.batches), func(i int) error {
-		b, d := t.batches[i], distorter{rng: rand.New(rand.NewPCG(t.Seed, uint64(i+1))), copies: t.Copies}
+		b, d := t.batches[i], distorter{rng: rand.New(rand.NewPCG(t.Seed, uint64(i+1))), copies: t.batches[i].Copies}
 		plain, copies := t.features[b.first*dimensions:][:0], t.features[firsts[i]*dimensions:][:0]
 		for r, power := range b.Powers {
 			plain = d.cepstrum.Flush(d.cepstrum.Append(plain, power))
-			for _, origins := range plans[i][r*t.Copies:][:t.Copies] {
+			for _, origins := range plans[i][r*b.Copies:][:b.Copies] {
 				copies = d.distort(copies, power, origins)
 			}
 		}
@@ -198,7 +198,8 @@ func (t *trainer) fit(components int) error {
 	rows := t.rowsByState()
 	t.timeStates()
 	return t.each(len(rows), func(state int, w *workspace) (err error) {
-		floors, size := t.floors, min(components, 1+len(rows[state])/(1+t.Copies)/framesPerComponent)
+		recorded, _ := slices.BinarySearch(rows[state], int32(len(t.states)))
+		floors, size := t.floors, min(components, 1+recorded/framesPerComponent)
 		if state == Silence {
 			size = min(4*min(components, mostForSilence), mostForSilence)
 			// Silence must stay sharp, or a word that ends in quiet would explain a pause as well.
