@@ -20,6 +20,7 @@ type modelFile struct {
 	jsonfile.Header
 	Labels      []string     `json:"labels"`
 	Columns     []string     `json:"columns,omitempty"`
+	Sequence    string       `json:"sequence,omitempty"`
 	Width       int          `json:"width"`
 	Symbols     []string     `json:"symbols,omitempty"`
 	Calibration calibration  `json:"calibration"`
@@ -35,7 +36,7 @@ type memberFile struct {
 
 // Save writes the model as JSON.
 func (m *Model) Save(w io.Writer) error {
-	f := modelFile{header, m.labels, m.columns, m.width, m.alphabet, m.calibration, nil}
+	f := modelFile{header, m.labels, m.columns, m.sequence, m.width, m.alphabet, m.calibration, nil}
 	for _, member := range m.members {
 		saved := memberFile{member.design, member.scaling, member.weight, nil}
 		for _, model := range member.models {
@@ -59,7 +60,7 @@ func Load(r io.Reader) (*Model, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	m := &Model{labels: f.Labels, columns: f.Columns, alphabet: f.Symbols, width: f.Width, calibration: f.Calibration}
+	m := &Model{labels: f.Labels, columns: f.Columns, sequence: f.Sequence, alphabet: f.Symbols, width: f.Width, calibration: f.Calibration}
 	for i, saved := range f.Members {
 		next, err := f.member(saved)
 		if err != nil {

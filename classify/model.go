@@ -20,6 +20,7 @@ import (
 // Model classifies sequences. It never changes, and goroutines may share it.
 type Model struct {
 	labels, columns, alphabet []string
+	sequence                  string
 	width                     int
 	members                   []member
 	calibration               calibration
@@ -38,6 +39,9 @@ func (m *Model) Labels() []string { return slices.Clone(m.labels) }
 
 // Columns names the observed columns, or is nil.
 func (m *Model) Columns() []string { return slices.Clone(m.columns) }
+
+// Sequence names the column that told sequences apart in training, or is empty.
+func (m *Model) Sequence() string { return m.sequence }
 
 // Width is the number of observed columns.
 func (m *Model) Width() int { return m.width }

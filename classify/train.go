@@ -23,10 +23,11 @@ const DefaultDesigns = 5
 
 // Options adjusts training. Only Labels is needed, and Symbols if the data is symbols.
 type Options struct {
-	Labels  []string // names the classes
-	Columns []string // names the observed columns in the model
-	Symbols []string // the alphabet
-	States  int      // of each class, in place of the number that cross-validation would choose
+	Labels   []string // names the classes
+	Columns  []string // names the observed columns in the model
+	Sequence string   // names the column that tells sequences apart, likewise
+	Symbols  []string // the alphabet
+	States   int      // of each class, in place of the number that cross-validation would choose
 	// Designs is how many of the best designs to keep. Their scores are averaged, because
 	// cross-validation on few cases cannot tell which of them is really best.
 	Designs int
@@ -63,7 +64,7 @@ func Train(ctx context.Context, d *hmm.Data, classes []int32, o Options) (*Resul
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}
-	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns), alphabet: slices.Clone(o.Symbols), width: d.Columns()}
+	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns), sequence: o.Sequence, alphabet: slices.Clone(o.Symbols), width: d.Columns()}
 	kept, scores := s.trials[:min(cmp.Or(o.Designs, DefaultDesigns), len(s.trials))], zeros(len(s.tested), len(o.Labels))
 	for _, trial := range kept {
 		steps := trial.Design.steps(t.cases)

@@ -76,11 +76,14 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 	return p, nil
 }
 
-// assumeSequence knows the name that results give to that column, so that they read back as they are.
+// assumeSequence knows the column of a model's training, and the name that results give to that
+// column, so that they read back as they are.
 func (p *plan) assumeSequence(o *Options) {
-	if i, err := p.find("sequence"); err == nil && p.sequence == none && o.Lengths == nil && len(p.names) > 1 && !p.isTaken(i) &&
-		!slices.ContainsFunc(slices.Concat(o.Columns, o.Want.Names), func(pick string) bool { j, _ := p.pick(pick); return j == i }) {
-		p.sequence = i
+	for _, name := range []string{o.Want.Sequence, "sequence"} {
+		if i, err := p.find(name); err == nil && !p.unnamed && p.sequence == none && o.Lengths == nil && len(p.names) > 1 && !p.isTaken(i) &&
+			!slices.ContainsFunc(slices.Concat(o.Columns, o.Want.Names), func(pick string) bool { j, _ := p.pick(pick); return j == i }) {
+			p.sequence = i
+		}
 	}
 }
 

@@ -41,6 +41,8 @@ type Shape struct {
 	Width   int      // numbers in each observation; 0 for any count
 	Names   []string // the columns to look for, unless Options.Columns picks others
 	Symbols []string // the alphabet; nil to collect it from the data
+	// Sequence names a column that tells sequences apart if the header has it, and Options name no other.
+	Sequence string
 	// Alphabets makes some columns of Numbers hold symbols, as indexes. It has an entry per column:
 	// nil for plain numbers, and empty to collect the alphabet from the data.
 	Alphabets [][]string

@@ -43,7 +43,7 @@ recording's, as in a .ts file. Keep the three axes of a sensor side by side.`,
 		if err != nil {
 			return nil, "", err
 		}
-		o.Labels, o.Columns, o.Seed, o.Workers = e.names, e.columns, seed(cmd), workers(cmd)
+		o.Labels, o.Columns, o.Sequence, o.Seed, o.Workers = e.names, e.columns, e.sequence, seed(cmd), workers(cmd)
 		m, err := activity.Train(cmd.Context(), e.Data, e.labels, o)
 		if err != nil {
 			return nil, "", e.fault(err)
@@ -161,7 +161,7 @@ func addLabeller(cmd *cobra.Command, run func(l *labeller, path string) error) *
 }
 
 func (l *labeller) shape() table.Shape {
-	return table.Shape{Kind: table.Numbers, Names: l.model.Columns(), Width: l.model.Width()}
+	return table.Shape{Kind: table.Numbers, Names: l.model.Columns(), Width: l.model.Width(), Sequence: l.model.Sequence()}
 }
 
 // label reads a whole file, and labels its rows in the grouped order.

@@ -33,6 +33,7 @@ func (f *watchFlags) read(path string, earlier *anomaly.Watcher, use func(*watch
 	if o.Symbols {
 		want = table.Shape{Kind: table.Symbols, Names: o.Columns}
 	}
+	want.Sequence = o.Sequence
 	return f.in.read(path, want, func(r *table.Reader) error {
 		first, err := r.Next()
 		if err != nil {
@@ -69,6 +70,7 @@ func secondsPerTick(r *table.Reader, first *table.Rows) float64 {
 func (t *watchedTable) settleOptions(first *table.Rows) error {
 	o := &t.options
 	o.Width, o.Columns, o.Symbols, o.Dated = t.Width(), t.Columns(), t.Kind() == table.Symbols, t.seconds > 0
+	o.Sequence = t.SequenceColumn()
 	switch period := t.flags.period; {
 	case period == nil && o.Dated:
 		o.Period = anomaly.Day

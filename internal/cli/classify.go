@@ -51,7 +51,7 @@ at least one of its rows.`,
 		if err != nil {
 			return nil, "", err
 		}
-		o.Labels, o.Columns, o.Symbols, o.Seed, o.Workers = e.names, e.columns, e.symbols, seed(cmd), workers(cmd)
+		o.Labels, o.Columns, o.Sequence, o.Symbols, o.Seed, o.Workers = e.names, e.columns, e.sequence, e.symbols, seed(cmd), workers(cmd)
 		result, err := classify.Train(cmd.Context(), e.Data, classes, o)
 		if err != nil {
 			return nil, "", e.fault(err)
@@ -156,7 +156,7 @@ func addClassifier(cmd *cobra.Command, report func(*classified, *table.Writer) e
 }
 
 func (c *classified) classify(in *input, path string) (err error) {
-	want := table.Shape{Kind: table.Numbers, Names: c.model.Columns(), Width: c.model.Width()}
+	want := table.Shape{Kind: table.Numbers, Names: c.model.Columns(), Width: c.model.Width(), Sequence: c.model.Sequence()}
 	if c.model.Symbols() != nil {
 		want.Kind, want.Width = table.Symbols, 0
 	}

@@ -22,6 +22,7 @@ type examples struct {
 	names  []string // of the labels, sorted
 
 	columns, symbols []string
+	sequence         string // the column that tells them apart
 }
 
 // addLabel adds the flag that names the column of labels.
@@ -85,7 +86,7 @@ func tableExamples(r *table.Reader, name string) (*examples, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &examples{Data: d.Data, file: name, table: d, labels: table.Gather(d.groups, d.rows.Label), names: r.Labels(), columns: r.Columns()}
+	e := &examples{Data: d.Data, file: name, table: d, labels: table.Gather(d.groups, d.rows.Label), names: r.Labels(), columns: r.Columns(), sequence: r.SequenceColumn()}
 	if r.Kind() == table.Symbols {
 		e.symbols = r.Symbols()
 	}

@@ -55,7 +55,7 @@ Each history is taken to end in a failure, unless --failed or --censored says ot
 			if o.Censored, err = censoring(d, *censored != ""); err != nil {
 				return err
 			}
-			o.Columns, o.Seed, o.Workers = r.Columns(), seed(cmd), workers(cmd)
+			o.Columns, o.Sequence, o.Seed, o.Workers = r.Columns(), r.SequenceColumn(), seed(cmd), workers(cmd)
 			result, err = health.Train(cmd.Context(), d.Data, o)
 			return d.place(err)
 		})
@@ -177,7 +177,7 @@ func addOutlooks(cmd *cobra.Command, names []string, report func(*dataset, []hea
 		if err != nil {
 			return err
 		}
-		return in.read(args[1], table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: m.Width()}, func(r *table.Reader) error {
+		return in.read(args[1], table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: m.Width(), Sequence: m.Sequence()}, func(r *table.Reader) error {
 			d, err := readDataset(r)
 			if err != nil {
 				return err

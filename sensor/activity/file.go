@@ -19,6 +19,7 @@ type modelFile struct {
 	jsonfile.Header
 	Labels      []string       `json:"labels"`
 	Columns     []string       `json:"columns,omitempty"`
+	Sequence    string         `json:"sequence,omitempty"`
 	Framing     framing        `json:"framing"`
 	Projection  projection     `json:"projection"`
 	Emissions   []emit.Mixture `json:"emissions"`
@@ -27,7 +28,7 @@ type modelFile struct {
 
 // Save writes the model as JSON.
 func (m *Model) Save(w io.Writer) error {
-	return jsonfile.Save(w, modelFile{header, m.labels, m.columns, m.framing, m.mixtures.projection, m.mixtures.parameters, m.chain.Transitions()})
+	return jsonfile.Save(w, modelFile{header, m.labels, m.columns, m.sequence, m.framing, m.mixtures.projection, m.mixtures.parameters, m.chain.Transitions()})
 }
 
 // Load reads what Save wrote.
@@ -39,7 +40,7 @@ func Load(r io.Reader) (*Model, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	m := &Model{labels: f.Labels, columns: f.Columns, framing: f.Framing}
+	m := &Model{labels: f.Labels, columns: f.Columns, sequence: f.Sequence, framing: f.Framing}
 	for activity, e := range f.Emissions {
 		m.owners = append(m.owners, slices.Repeat([]int32{int32(activity)}, len(e.Weights))...)
 	}

@@ -23,6 +23,7 @@ var errSymbols = errors.New("sensor rows must be numbers, not symbols")
 type Model struct {
 	labels   []string
 	columns  []string
+	sequence string
 	framing  framing
 	chain    *hmm.Model // its emission is emit.Scores
 	owners   []int32    // the activity of each state
@@ -35,6 +36,9 @@ func (m *Model) Labels() []string { return slices.Clone(m.labels) }
 
 // Columns names the sensor columns, or is nil.
 func (m *Model) Columns() []string { return slices.Clone(m.columns) }
+
+// Sequence names the column that told recordings apart in training, or is empty.
+func (m *Model) Sequence() string { return m.sequence }
 
 // Width is the number of sensor columns.
 func (m *Model) Width() int { return len(m.framing.Scales) }

@@ -36,8 +36,9 @@ const (
 
 // Options adjusts training. Only Labels is needed.
 type Options struct {
-	Labels  []string // names the activities
-	Columns []string // names the sensor columns in the model
+	Labels   []string // names the activities
+	Columns  []string // names the sensor columns in the model
+	Sequence string   // names the column that tells recordings apart, likewise
 	// Window is how many rows describe a moment; one to three seconds suit people. The default is
 	// 64, or half the usual length of the briefest activity if that is less.
 	Window int
@@ -58,7 +59,7 @@ func Train(ctx context.Context, recordings *hmm.Data, labels []int32, o Options)
 	if err := o.check(recordings, labels); err != nil {
 		return nil, err
 	}
-	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns)}
+	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns), sequence: o.Sequence}
 	m.framing = newFraming(recordings, cmp.Or(o.Window, defaultWindow(recordings, labels)))
 	t := &trainer{Options: o, model: m, known: m.framing.frameLabels(recordings, labels)}
 	if t.frames, err = m.Features(recordings, o.Workers); err != nil {

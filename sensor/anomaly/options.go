@@ -30,6 +30,8 @@ type Options struct {
 	Width   int      `json:"width"`             // numbers in a row; by default one, or one for each of Columns
 	Columns []string `json:"columns,omitempty"` // their names, which are optional
 	Symbols bool     `json:"symbols,omitempty"` // a row is one symbol
+	// Sequence records the column that tells streams apart, for whoever feeds the Watcher later.
+	Sequence string `json:"sequence,omitempty"`
 
 	// States is the most states that the model may have.
 	States int `json:"states"`

@@ -15,15 +15,16 @@ var header = jsonfile.Header{Kind: "health", Format: 1}
 // modelFile is described in docs/health.md.
 type modelFile struct {
 	jsonfile.Header
-	Columns []string `json:"columns,omitempty"`
-	Gauge   gauge    `json:"gauge"`
-	Wear    wear     `json:"wear"`
-	Stretch float64  `json:"stretch"`
+	Columns  []string `json:"columns,omitempty"`
+	Sequence string   `json:"sequence,omitempty"`
+	Gauge    gauge    `json:"gauge"`
+	Wear     wear     `json:"wear"`
+	Stretch  float64  `json:"stretch"`
 }
 
 // Save writes the model as JSON.
 func (m *Model) Save(w io.Writer) error {
-	return jsonfile.Save(w, modelFile{header, m.columns, m.gauge, *m.chain.wear, m.stretch})
+	return jsonfile.Save(w, modelFile{header, m.columns, m.sequence, m.gauge, *m.chain.wear, m.stretch})
 }
 
 // Load reads what Save wrote.
@@ -35,7 +36,11 @@ func Load(r io.Reader) (*Model, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	return newModel(f.Columns, f.Gauge, &f.Wear, f.Stretch)
+	m, err := newModel(f.Columns, f.Gauge, &f.Wear, f.Stretch)
+	if err == nil {
+		m.sequence = f.Sequence
+	}
+	return m, err
 }
 
 var positive = valid.Range{Low: 1e-100, High: 1e9, Rule: "it must be above 0, and at most 1e9"}

@@ -22,11 +22,12 @@ var errSymbols = errors.New("sensor rows must be numbers, not symbols")
 
 // Model judges units. It never changes, and goroutines may share it.
 type Model struct {
-	columns []string
-	gauge   gauge
-	chain   *chain
-	running *hmm.Model
-	stretch float64 // of each distribution around its median, to make its intervals true
+	columns  []string
+	sequence string
+	gauge    gauge
+	chain    *chain
+	running  *hmm.Model
+	stretch  float64 // of each distribution around its median, to make its intervals true
 }
 
 func newModel(columns []string, g gauge, w *wear, stretch float64) (m *Model, err error) {
@@ -39,6 +40,9 @@ func newModel(columns []string, g gauge, w *wear, stretch float64) (m *Model, er
 
 // Columns names the sensor columns, or is nil.
 func (m *Model) Columns() []string { return slices.Clone(m.columns) }
+
+// Sequence names the column that told units apart in training, or is empty.
+func (m *Model) Sequence() string { return m.sequence }
 
 // Width is the number of sensor columns.
 func (m *Model) Width() int { return len(m.gauge.Scales) }

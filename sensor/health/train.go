@@ -26,6 +26,7 @@ type Options struct {
 	// Censored marks the units that had not failed when their history ended.
 	Censored []bool
 	Columns  []string // names the sensor columns in the model
+	Sequence string   // names the column that tells units apart, likewise
 	Stages   int      // the most stages of wear; short lives get fewer
 	Modes    int      // the ways to fail; by default as many as are clearly apart
 	Seed     uint64
@@ -81,6 +82,7 @@ func Train(ctx context.Context, histories *hmm.Data, o Options) (*Result, error)
 	if result.Model, err = newModel(slices.Clone(o.Columns), g, w, calibrate(checks)); err != nil {
 		return nil, err
 	}
+	result.Model.sequence = o.Sequence
 	return result, nil
 }
 
