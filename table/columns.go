@@ -27,6 +27,7 @@ type plan struct {
 	observed, covariates  []int
 	sequence, time, label int
 	clock                 int // the time column, given or guessed, whose order is checked
+	timeOfDay             int // a column to add to the clock, if that has dates alone
 }
 
 // fold makes names equal that differ in letter case, spacing or Unicode form.
@@ -67,6 +68,7 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		return nil, err
 	}
 	p.chooseClock()
+	p.joinClock(head, o)
 	p.noteIDs(head, o, note)
 	for _, i := range p.observed {
 		if p.profiles[i].role == roleEmpty && p.kind == Numbers && !o.Live {
@@ -93,6 +95,26 @@ func (p *plan) chooseClock() {
 		// A month or an hour goes round, so its order says nothing.
 		if p.clock == none && profile.role == roleTime && !p.isTaken(i) && (profile.text || isClockName(p.names[i]) || p.unnamed) {
 			p.clock = i
+		}
+	}
+}
+
+// joinClock takes a date and the time of day right after it for one clock, as loggers write them.
+func (p *plan) joinClock(head *Block, o *Options) {
+	p.timeOfDay = none
+	if p.clock == none || !o.Clock {
+		return
+	}
+	firstTime := func(i int) []byte {
+		if i < 0 || i >= len(p.names) || p.profiles[i].role != roleTime || !p.profiles[i].text || i != p.time && p.isTaken(i) {
+			return nil
+		}
+		return head.Columns[i].at(0, nil)
+	}
+	for _, i := range []int{p.clock, p.clock - 1} {
+		if date := firstTime(i); isDate(date) && !slices.Contains(date, ':') && !math.IsNaN(readTimeOfDay(firstTime(i+1))) {
+			p.clock, p.timeOfDay = i, i+1
+			return
 		}
 	}
 }
@@ -317,7 +339,7 @@ func (p *plan) name(i int) string {
 // wanted marks the columns to decode. The first is always among them: a totals row shows there.
 func (p *plan) wanted() []bool {
 	wanted := make([]bool, len(p.names))
-	for _, i := range append([]int{0, p.sequence, p.time, p.label, p.clock}, p.observed...) {
+	for _, i := range append([]int{0, p.sequence, p.time, p.label, p.clock, p.timeOfDay}, p.observed...) {
 		if i != none {
 			wanted[i] = true
 		}

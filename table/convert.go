@@ -76,6 +76,9 @@ func (r *Reader) convert(b *batch) {
 	for _, order := range r.orders {
 		b.times = append(b.times, order.times(&block.Columns[p.clock], n))
 	}
+	if p.timeOfDay != none {
+		addTimesOfDay(b.times, &block.Columns[p.timeOfDay], n)
+	}
 	if r.totals && isTotals(block.Columns[0].at(n-1, nil)) {
 		b.fail(n-1, 0, errTotals)
 	}

@@ -92,6 +92,16 @@ func readLayout(layout string) spelling {
 	return func(cell []byte) float64 { return seconds(time.Parse(layout, string(cell))) }
 }
 
+// readTimeOfDay gives the seconds since midnight.
+func readTimeOfDay(cell []byte) float64 {
+	for _, layout := range clockLayouts {
+		if t, err := time.Parse(layout, string(cell)); err == nil {
+			return t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)).Seconds()
+		}
+	}
+	return math.NaN()
+}
+
 func readISO(cell []byte) float64 {
 	if len(cell) < len("2006-01") || cell[4] != '-' {
 		return math.NaN()

@@ -50,6 +50,16 @@ func (o *timeOrder) times(cells *Cells, rows int) []float64 {
 	return times
 }
 
+// addTimesOfDay completes each reading of a column of dates.
+func addTimesOfDay(readings [][]float64, cells *Cells, rows int) {
+	for row := range rows {
+		time := readTimeOfDay(cells.at(row, nil))
+		for _, dates := range readings {
+			dates[row] += time
+		}
+	}
+}
+
 func (o *timeOrder) check(times []float64, rows *Rows) {
 	for row, time := range times {
 		sequence := int(rows.SequenceOf(row))
