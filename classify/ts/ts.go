@@ -26,7 +26,7 @@ type Cases struct {
 
 // Detect tells whether some text is the start of a .ts file.
 func Detect(head []byte) bool {
-	for line := range bytes.Lines(head) {
+	for line := range bytes.FieldsFuncSeq(head, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if text := strings.TrimSpace(string(line)); !isComment(text) {
 			key := strings.ToLower(strings.Fields(text)[0])
 			return slices.Contains([]string{
@@ -56,6 +56,7 @@ func Read(r io.Reader) (*Cases, error) {
 	const longestLine = 1 << 28
 	p, lines := parser{labelled: true}, bufio.NewScanner(r)
 	lines.Buffer(nil, longestLine)
+	lines.Split(scanLines)
 	for number := 1; lines.Scan(); number++ {
 		var err error
 		switch line := strings.TrimSpace(lines.Text()); {
@@ -80,6 +81,21 @@ func Read(r io.Reader) (*Cases, error) {
 		return nil, err
 	}
 	return &Cases{data, p.labels}, nil
+}
+
+// scanLines also ends a line at a bare CR.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	if advance == 0 && len(data) > 0 {
+		line = data[:len(data)-1] // a last CR may yet be followed by LF
+	}
+	if end := bytes.IndexByte(line, '\r'); end >= 0 {
+		return end + 1, line[:end], nil
+	}
+	if advance == 0 {
+		line = nil
+	}
+	return advance, line, err
 }
 
 func (p *parser) readHeader(words []string) error {

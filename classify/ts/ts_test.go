@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/gohmm/hmm/classify/ts"
 )
@@ -21,6 +22,16 @@ func TestRead(t *testing.T) {
 	_, first := cases.Data.Bounds(0)
 	if got := fmt.Sprint(cases.Data.Values(), first, cases.Labels); got != "[1 4 2 5 NaN 6 7 9 8 NaN] 3 [a b]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestLineEnds(t *testing.T) {
+	for _, end := range []string{"\n", "\r", "\r\n"} {
+		text := strings.ReplaceAll(sample+"1:2:c\r\n", "\r\n", end)
+		_, err := ts.Read(iotest.OneByteReader(strings.NewReader(text)))
+		if !ts.Detect([]byte(text)) || err == nil || !strings.Contains(err.Error(), `line 8: the label "c"`) {
+			t.Errorf("%q: got %v", end, err)
+		}
 	}
 }
 
