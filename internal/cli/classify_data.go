@@ -33,12 +33,8 @@ func (in *input) addLabel(usage string) {
 // readExamples tells a .ts file from a table by its content.
 func (in *input) readExamples(path string, want table.Shape) (e *examples, err error) {
 	err = withFile(path, func(file *os.File, name string) error {
-		const longestComments = 1 << 16
 		var seen bytes.Buffer
-		var head []byte
-		if text, err := textfile.Open(io.TeeReader(file, &seen), in.options.Encoding); err == nil {
-			head, _ = io.ReadAll(io.LimitReader(text, longestComments)) // the real reading reports any fault
-		}
+		head := textHead(io.TeeReader(file, &seen), in.options.Encoding)
 		source := io.MultiReader(&seen, file)
 		if _, err := file.Seek(-int64(seen.Len()), io.SeekCurrent); err == nil {
 			source = file // Parquet can then be read in place

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/gohmm/hmm/internal/textfile"
 	"github.com/gohmm/hmm/table"
 	"github.com/gohmm/hmm/table/parquet"
 )
@@ -90,6 +91,14 @@ func (in *input) parse(source io.Reader, name string, want table.Shape, use func
 	}
 	defer r.Close()
 	return use(r)
+}
+
+// textHead gives enough of a file's text to tell its format. The real reading reports any fault.
+func textHead(file io.Reader, encoding string) (head []byte) {
+	if text, err := textfile.Open(file, encoding); err == nil {
+		head, _ = io.ReadAll(io.LimitReader(text, 1<<16))
+	}
+	return head
 }
 
 // interruptible reads a pipe, which nothing can wake, until ctx ends.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gohmm/hmm/internal/textfile"
 	"github.com/gohmm/hmm/sensor/reps"
 	"github.com/gohmm/hmm/table"
 )
@@ -38,11 +40,15 @@ func (in *frameInput) readFrames(path string, use func(*frameTable) error) error
 		}
 		var source io.Reader = buffered
 		_, _ = buffered.Peek(1) // it takes in what has arrived; any fault comes again
-		if head, _ := buffered.Peek(buffered.Buffered()); reps.IsPoseJSON(head) {
+		if arrived, _ := buffered.Peek(buffered.Buffered()); reps.IsPoseJSON(textHead(bytes.NewReader(arrived), in.options.Encoding)) {
+			text, err := textfile.Open(buffered, in.options.Encoding)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
 			r, w := io.Pipe()
 			defer r.CloseWithError(nil)
-			go func() { w.CloseWithError(reps.PosesToCSV(w, buffered)) }()
-			source, settings.options.Sequence, settings.options.Time = r, "person", "frame"
+			go func() { w.CloseWithError(reps.PosesToCSV(w, text)) }()
+			source, settings.options.Sequence, settings.options.Time, settings.options.Encoding = r, "person", "frame", ""
 		}
 		return settings.parse(source, name, table.Shape{Kind: table.Numbers}, func(r *table.Reader) error {
 			if r.Width() > reps.MaxColumns {

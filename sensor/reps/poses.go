@@ -17,21 +17,22 @@ import (
 
 // IsPoseJSON tells whether the start of a file is that of JSON from a pose estimator.
 func IsPoseJSON(head []byte) bool {
-	return regexp.MustCompile(`^(?s)\x{feff}?\s*[\[{].*"(keypoints|pose_keypoints_2d|instances|people)"\s*:\s*[\[{]`).Match(head)
+	return regexp.MustCompile(`^(?s)\x{feff}?\s*[\[{].*"(keypoints|pose_keypoints_2d|instances|people|meta_info)"\s*:\s*[\[{]`).Match(head)
 }
 
 // PosesToCSV turns JSON from a pose estimator into a table of person, frame, x1, y1, c1, x2 and so
-// on. It passes each record on as it arrives. The records are in one array, or follow each other.
+// on. It passes each frame on once it is whole. The records are in one array, or follow each other.
 //
 // A record is a person, as in COCO results, AlphaPose and Ultralytics; or a frame with its people,
-// as in MMPose and OpenPose. People with no track id are told apart by their order in the frame.
+// as in MMPose and OpenPose. The "instance_info" of MMPose and the "annotations" of COCO hold records
+// too. People with no track id are told apart by where they are.
 func PosesToCSV(to io.Writer, from io.Reader) error {
 	in := bufio.NewReader(from)
 	first, err := firstRune(in)
 	if err != nil {
 		return err
 	}
-	p, decoder := poseTable{out: csv.NewWriter(to)}, json.NewDecoder(in)
+	p, decoder := poseTable{out: csv.NewWriter(to), tracker: tracker{tracks: map[string][]track{}}}, json.NewDecoder(&quotedNaN{from: in})
 	for first == '[' && err == nil && decoder.More() {
 		var token json.Token
 		if token, err = decoder.Token(); token == json.Delim('[') {
@@ -53,7 +54,7 @@ func PosesToCSV(to io.Writer, from io.Reader) error {
 	}
 	if err == nil {
 		if _, err = decoder.Token(); errors.Is(err, io.EOF) { // anything else is a stray bracket
-			return nil
+			return p.endFrame()
 		}
 	}
 	return fmt.Errorf("record %d: %w", p.records+1, err)
@@ -71,6 +72,30 @@ func firstRune(in *bufio.Reader) (rune, error) {
 	}
 }
 
+// quotedNaN turns each NaN, which Python writes and JSON lacks, into a blank string.
+type quotedNaN struct {
+	from              io.Reader
+	inString, escaped bool
+	inNaN             bool
+}
+
+func (q *quotedNaN) Read(text []byte) (int, error) {
+	n, err := q.from.Read(text)
+	for i, c := range text[:n] {
+		switch {
+		case q.inString:
+			q.inString, q.escaped = c != '"' || q.escaped, c == '\\' && !q.escaped
+		case c == '"':
+			q.inString = true
+		case c == 'N':
+			text[i], q.inNaN = '"', !q.inNaN
+		case c == 'a' && q.inNaN:
+			text[i] = ' '
+		}
+	}
+	return n, err
+}
+
 type poseTable struct {
 	out     *csv.Writer
 	inArray bool
@@ -78,8 +103,9 @@ type poseTable struct {
 	frames  int // values at the top level of the file, which are frames if nothing numbers them
 	points  int // in each pose
 
-	frame  string
-	people map[string]int // how often each id has come in that frame
+	frame   string
+	waiting []pose // of that frame
+	tracker tracker
 }
 
 func (p *poseTable) copyRecords(decoder *json.Decoder) error {
@@ -88,25 +114,42 @@ func (p *poseTable) copyRecords(decoder *json.Decoder) error {
 		if err := decoder.Decode(&text); err != nil {
 			return err
 		}
-		record := gjson.ParseBytes(text)
-		people, position := firstOf(record, "instances", "people"), p.records
-		if record.IsArray() {
-			people = record
-		} else if !people.Exists() {
-			// Ultralytics writes an array of people for each frame.
-			if people = record; p.inArray && record.Get("keypoints.x").Exists() {
-				position = p.frames
-			}
+		records := []gjson.Result{gjson.ParseBytes(text)}
+		if inner := firstOf(records[0], "instance_info", "annotations"); inner.IsArray() {
+			records = inner.Array()
 		}
-		frame := frameNumber(firstOf(record, "frame", "frame_id", "image_id"), position)
-		for _, person := range people.Array() {
-			if err := p.write(frame, person); err != nil {
+		for _, record := range records {
+			if err := p.copyRecord(record); err != nil {
 				return err
 			}
 		}
-		if p.out.Flush(); p.out.Error() != nil {
-			return p.out.Error()
+	}
+	return nil
+}
+
+func (p *poseTable) copyRecord(record gjson.Result) error {
+	people, position, isFrame := firstOf(record, "instances", "people"), p.records, true
+	if record.IsArray() {
+		people = record
+	} else if !people.Exists() {
+		// Ultralytics writes an array of people for each frame.
+		if people, isFrame = record, false; p.inArray && record.Get("keypoints.x").Exists() {
+			position = p.frames
 		}
+	}
+	if frame := frameNumber(firstOf(record, "frame", "frame_id", "frame_index", "frame_idx", "image_id"), position); frame != p.frame {
+		if err := p.endFrame(); err != nil {
+			return err
+		}
+		p.frame = frame
+	}
+	for _, person := range people.Array() {
+		if err := p.add(person); err != nil {
+			return err
+		}
+	}
+	if isFrame {
+		return p.endFrame()
 	}
 	return nil
 }
@@ -132,17 +175,7 @@ func frameNumber(id gjson.Result, position int) string {
 	return strconv.Itoa(position)
 }
 
-func (p *poseTable) write(frame string, person gjson.Result) error {
-	if frame != p.frame || p.people == nil {
-		p.frame, p.people = frame, map[string]int{}
-	}
-	// Without a tracker, people have no id, or all have the same.
-	name := firstOf(person, "track_id", "person_id.0", "person_id", "person", "idx.0", "idx").String()
-	if p.people[name]++; name == "" {
-		name = strconv.Itoa(p.people[name])
-	} else if p.people[name] > 1 {
-		name += "/" + strconv.Itoa(p.people[name])
-	}
+func (p *poseTable) add(person gjson.Result) error {
 	cells, err := pointCells(person)
 	if err != nil || len(cells) == 0 {
 		return err
@@ -159,7 +192,23 @@ func (p *poseTable) write(frame string, person gjson.Result) error {
 	if len(cells) != 3*p.points {
 		return fmt.Errorf("the pose has %d keypoints, and the first had %d", len(cells)/3, p.points)
 	}
-	return errors.Join(err, p.out.Write(append([]string{name, frame}, cells...)))
+	if len(p.waiting) == mostPeople {
+		return fmt.Errorf("frame %s has more than %d people", p.frame, mostPeople)
+	}
+	id := firstOf(person, "track_id", "person_id.0", "person_id", "person", "idx.0", "idx").String()
+	p.waiting = append(p.waiting, pose{id, cells})
+	return err
+}
+
+func (p *poseTable) endFrame() error {
+	for i, name := range p.tracker.name(p.waiting) {
+		if err := p.out.Write(append([]string{name, p.frame}, p.waiting[i].cells...)); err != nil {
+			return err
+		}
+	}
+	p.waiting = p.waiting[:0]
+	p.out.Flush()
+	return p.out.Error()
 }
 
 // pointCells gives x, y and the confidence of each point.
@@ -191,11 +240,18 @@ func pointCells(person gjson.Result) (cells []string, err error) {
 	for i := range xs {
 		confidence := "1"
 		if i < len(confidences) && confidences[i].Exists() {
-			confidence = confidences[i].Raw
+			confidence = cell(confidences[i])
 		}
-		cells = append(cells, xs[i].Raw, ys[i].Raw, confidence)
+		cells = append(cells, cell(xs[i]), cell(ys[i]), confidence)
 	}
 	return cells, nil
+}
+
+func cell(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return strings.TrimSpace(value.Str)
+	}
+	return value.Raw
 }
 
 func everyNth(list []gjson.Result, n int) (chosen []gjson.Result) {
