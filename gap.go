@@ -3,6 +3,8 @@ package hmm
 import (
 	"math"
 	"slices"
+
+	"github.com/gohmm/hmm/internal/pack"
 )
 
 // longestGap bounds the memory of a Filter, and the work of a forecast.
@@ -52,6 +54,31 @@ func (g *gap) extend(d *Data, from, to int) {
 		}
 	}
 	g.length += to - from
+}
+
+func (g *gap) save(file *pack.Writer) {
+	var values []float64
+	if g.length > 0 {
+		values = slices.Concat(g.odds, g.past, g.rows)
+	}
+	pack.Put(file, "gap", []int64{int64(g.whole), int64(g.length)})
+	pack.Put(file, "gap values", values)
+}
+
+func (g *gap) restore(file *pack.File, m *Model) bool {
+	counts, values := pack.Get[int64](file, "gap"), slices.Clone(pack.Get[float64](file, "gap values"))
+	if len(counts) != 2 || slices.Min(counts) < 0 {
+		return false
+	}
+	if g.whole, g.length = int(counts[0]), int(counts[1]); g.length == 0 {
+		return true
+	}
+	past, rows := m.histories(), m.histories()+m.input.Lags*m.size.Columns
+	if len(values) != rows+min(g.length, longestGap)*m.size.Columns {
+		return false
+	}
+	g.odds, g.past, g.rows = values[:past:past], values[past:rows:rows], values[rows:]
+	return true
 }
 
 // cross moves the futures over the rows of a gap.

@@ -40,6 +40,9 @@ func (k *Keeper) Save(f *Filter) ([]byte, error) {
 	pack.Put(file, "steps", []int64{int64(f.steps), int64(f.blanks)})
 	pack.Put(file, "stream", f.stream.Snapshot())
 	pack.Put(file, "rows", slices.Concat(f.past, f.previous))
+	if k.model.ownInput.Lags > 0 {
+		f.gap.save(file)
+	}
 	var saved bytes.Buffer
 	_, err := file.WriteTo(&saved)
 	return saved.Bytes(), err
@@ -63,6 +66,9 @@ func (k *Keeper) Resume(saved []byte) (*Filter, error) {
 	f := k.model.NewFilter()
 	if len(steps) != 2 || len(rows) != len(f.past)+len(f.previous) || !f.stream.Restore(stream) {
 		return nil, pack.Damaged("the filter does not fit its model")
+	}
+	if k.model.ownInput.Lags > 0 && !f.gap.restore(file, k.model) {
+		return nil, pack.Damaged("the filter's latest rows do not fit its model")
 	}
 	f.steps, f.blanks = int(steps[0]), int(steps[1])
 	copy(f.previous, rows[copy(f.past, rows):])

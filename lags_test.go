@@ -27,10 +27,12 @@ func TestForecastBridgesMissingValues(t *testing.T) {
 		{[]float64{0, 1}, []float64{1, 20, 50, gap, 50}, 20, 2},
 	} {
 		for stepped := range len(c.values) + 1 { // so many rows go in one by one, and the rest at once
-			f := autoregression(c.coefficients...).NewFilter()
+			m := autoregression(c.coefficients...)
+			f, keeper := m.NewFilter(), must(m.NewKeeper())
 			for _, x := range c.values[:stepped] {
 				must(f.Update(x))
 			}
+			f = must(keeper.Resume(must(keeper.Save(f))))
 			if stepped < len(c.values) {
 				must(0, f.Advance(series(c.values[stepped:]...)))
 			}
