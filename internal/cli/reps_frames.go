@@ -39,8 +39,7 @@ func (in *frameInput) readFrames(path string, use func(*frameTable) error) error
 			settings.options.Live = false // all its rows are there already
 		}
 		var source io.Reader = buffered
-		_, _ = buffered.Peek(1) // it takes in what has arrived; any fault comes again
-		if arrived, _ := buffered.Peek(buffered.Buffered()); reps.IsPoseJSON(textHead(bytes.NewReader(arrived), in.options.Encoding)) {
+		if startsWithPoses(buffered, in.options.Encoding) {
 			text, err := textfile.Open(buffered, in.options.Encoding)
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
@@ -58,6 +57,18 @@ func (in *frameInput) readFrames(path string, use func(*frameTable) error) error
 			return use(&frameTable{Reader: r, options: o})
 		})
 	})
+}
+
+// startsWithPoses looks at what has arrived, and waits for more only while JSON has closed no bracket.
+func startsWithPoses(in *bufio.Reader, encoding string) bool {
+	for {
+		_, err := in.Peek(in.Buffered() + 1) // any fault comes again
+		arrived, _ := in.Peek(in.Buffered())
+		head := bytes.TrimSpace(textHead(bytes.NewReader(arrived), encoding))
+		if err != nil || bytes.IndexAny(head, "[{") != 0 || bytes.ContainsAny(head, "]}") {
+			return reps.IsPoseJSON(head)
+		}
+	}
 }
 
 // A frameTable gives evenly spaced frames, and turns their numbers back into the table's times.
