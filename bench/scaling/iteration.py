@@ -46,7 +46,7 @@ def iterate(memory, cold):
     """Gives the median time of an iteration, and if cold that of reading its data twice."""
     with tempfile.TemporaryDirectory() as folder:
         model, times, reads, done, began = folder + "/model.json", [], [], 0, None
-        fit = [os.environ.get("HMM", "hmm"), "fit", "--init", *sys.argv[1:], "--tol", "0", "--memory", memory, "-o", model]
+        fit = [os.environ.get("HMM", "hmm"), "fit", "--init", *sys.argv[1:], "--tol", "0", "--iterations", "20", "--memory", memory, "-o", model]
         with subprocess.Popen(fit) as process:
             while len(times) < ITERATIONS and process.poll() is None:
                 time.sleep(0.005)

@@ -42,7 +42,7 @@ func (f *fitter) openCheckpoint() error {
 		warn("starting afresh; --resume would go on from " + path)
 	}
 
-	// Iterations that are quicker than a write share one, so that it takes a twentieth of the time at most.
+	// Quick iterations share a write, so that it does not take most of the time. No more than a second's work goes unsaved.
 	due := time.Now().Add(100 * time.Millisecond)
 	checkpoint.Changed = func() error {
 		if expected && !checkpoint.Resumed() {
@@ -53,7 +53,7 @@ func (f *fitter) openCheckpoint() error {
 			return nil
 		}
 		err := replaceFile(path, checkpoint.Save)
-		due = time.Now().Add(20 * time.Since(began))
+		due = time.Now().Add(min(20*time.Since(began), time.Second))
 		return err
 	}
 	f.spec.Checkpoint = checkpoint
