@@ -72,9 +72,14 @@ func (s *Statistics) shape() [4]int {
 	return [4]int{len(s.counts.Start), len(s.counts.Edges), len(s.counts.Emission), len(s.means)}
 }
 
+// Matches tells whether two sets of statistics belong to one model. It is far quicker than Check.
+func (s *Statistics) Matches(other *Statistics) bool {
+	return other != nil && s.model == other.model && s.shape() == other.shape()
+}
+
 // Add merges other into s. The last digits depend on the order.
 func (s *Statistics) Add(other *Statistics) error {
-	if s.model != other.model || s.shape() != other.shape() {
+	if !s.Matches(other) {
 		return ErrStale
 	}
 	for _, shard := range other.Shards {

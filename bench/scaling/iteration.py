@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 
-ITERATIONS = 6
+ITERATIONS = 5
 
 
 def updates(path):

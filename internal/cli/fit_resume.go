@@ -32,11 +32,8 @@ func (f *fitter) openCheckpoint() error {
 		warn("there is no " + path + ", so training starts from the beginning")
 	case f.resume:
 		expected = true
-		if err := withFile(path, func(file *os.File, _ string) (err error) {
-			checkpoint, err = hmm.LoadCheckpoint(file)
+		if checkpoint, err = loadWith(path, hmm.LoadCheckpoint); err != nil {
 			return err
-		}); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
 		}
 	case err == nil:
 		warn("starting afresh; --resume would go on from " + path)

@@ -84,13 +84,17 @@ func (m *maximizer) run(model string, paths []string) (err error) {
 func addUp(m *hmm.Model, modelPath string, paths []string) (total *hmm.Statistics, err error) {
 	owners, firsts := map[string]string{}, []string{}
 	piped := map[string]*hmm.Statistics{}
+	var checked *hmm.Statistics
 	for _, path := range paths {
-		s, err := loadStatistics(path)
+		s, err := loadWith(path, hmm.LoadStatistics)
 		if err != nil {
 			return nil, err
 		}
-		if err := s.Check(m); err != nil {
-			return nil, fmt.Errorf("%s is stale: %w than %s", path, err, modelPath)
+		if !s.Matches(checked) {
+			if err := s.Check(m); err != nil {
+				return nil, fmt.Errorf("%s is stale, or not for %s: %w", path, modelPath, err)
+			}
+			checked = s
 		}
 		for _, shard := range s.Shards {
 			if other, doubled := owners[shard]; doubled {
@@ -107,7 +111,7 @@ func addUp(m *hmm.Model, modelPath string, paths []string) (total *hmm.Statistic
 	for _, shard := range firsts {
 		s := piped[owners[shard]]
 		if s == nil {
-			s, err = loadStatistics(owners[shard])
+			s, err = loadWith(owners[shard], hmm.LoadStatistics)
 		}
 		if total == nil || err != nil {
 			total = s
@@ -119,16 +123,6 @@ func addUp(m *hmm.Model, modelPath string, paths []string) (total *hmm.Statistic
 		}
 	}
 	return total, nil
-}
-
-func loadStatistics(path string) (s *hmm.Statistics, err error) {
-	err = withFile(path, func(file *os.File, name string) error {
-		if s, err = hmm.LoadStatistics(file); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
-	return s, err
 }
 
 // checkShards names those that are missing, if they are numbered from 0 or from 1.
