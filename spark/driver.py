@@ -84,6 +84,7 @@ class Driver:
         self.spark = SparkSession.builder.getOrCreate()
         self.spark.conf.set("spark.sql.session.timeZone", "UTC")  # no hour comes twice
         self.spark.conf.set("spark.sql.csv.parser.columnPruning.enabled", "false")  # which hides ragged rows
+        self.spark.conf.set("spark.sql.legacy.parquet.nanosAsLong", "true")  # pandas' times, which are otherwise refused
 
     def open(self, data, sequence, time, partitions, program, decimal):
         self.spark.sparkContext.addFile(program)
