@@ -45,3 +45,14 @@ func FuzzPartition(f *testing.F) {
 		}
 	})
 }
+
+func TestLargePartitionComesWhole(t *testing.T) {
+	values := make([]float64, 100_000)
+	values[len(values)-1] = 7
+	file := packed(t, must(hmm.Numbers(values, 1, 1, len(values)-1)))
+	if got := must(spark.LoadPartition(bytes.NewReader(file))); !slices.Equal(got.Data.Values(), values) {
+		t.Error("its values changed")
+	}
+	_, err := spark.LoadPartition(bytes.NewReader(file[:len(file)/2]))
+	refused(t, err, "bytes instead of")
+}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"unsafe"
 )
 
@@ -55,16 +54,24 @@ func Identify(head []byte) error {
 // Read takes in a whole file and opens it. What is not a model is refused from its first bytes.
 func (f Format) Read(r io.Reader) (*File, error) {
 	const enoughToTell = 4096
-	var data bytes.Buffer
+	data := new(bytes.Buffer)
 	if _, err := data.ReadFrom(io.LimitReader(r, enoughToTell)); err != nil {
 		return nil, err
 	}
 	if !bytes.HasPrefix(data.Bytes(), []byte(Magic)) {
 		return nil, f.foreign(data.Bytes())
 	}
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil {
-			data.Grow(int(info.Size()))
+	// Doubling would touch several times the memory. The header's size is believed in steps, as the bytes arrive.
+	const trust = 64
+	for room := enoughToTell; data.Len() == room; {
+		declared := view[header](data.Bytes()[:headerSize])[0].Size
+		if declared <= uint64(room) {
+			break
+		}
+		room = int(min(declared, trust*uint64(room)))
+		data = bytes.NewBuffer(append(make([]byte, 0, room+bytes.MinRead), data.Bytes()...))
+		if _, err := data.ReadFrom(io.LimitReader(r, int64(room-data.Len()))); err != nil {
+			return nil, err
 		}
 	}
 	if _, err := data.ReadFrom(r); err != nil {
