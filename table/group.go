@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/gohmm/hmm/internal/spill"
@@ -42,28 +43,29 @@ func (r *Rows) groupInterleaved() Groups {
 		g.Lengths[i] += end - start
 	}
 	g.order = sync.OnceValue(func() []int {
-		order := spill.Make[int](r.Len)
-		g.eachRun(func(row, place, count int) {
-			for i := range count {
-				order[place+i] = row + i
-			}
-		})
-		return order
+		rows := spill.Make[int](r.Len)
+		defer spill.Free(rows)
+		for row := range rows {
+			rows[row] = row
+		}
+		return Gather(g, rows)
 	})
 	return g
 }
 
-// eachRun visits the stretches of rows that stay together. It goes in the order of the file, so that
-// each sequence too is met in order, which matters if the rows are on disk.
-func (g Groups) eachRun(visit func(row, place, count int)) {
+// places yields the place of each row, in the order of the file.
+func (g Groups) places(yield func(int) bool) {
 	next := make([]int, len(g.Lengths))
 	for i := 1; i < len(next); i++ {
 		next[i] = next[i-1] + g.Lengths[i-1]
 	}
 	for start, end := range g.rows.Runs() {
 		place := &next[g.index[g.rows.Sequence[start]]]
-		visit(start, *place, end-start)
-		*place += end - start
+		for range end - start {
+			if *place++; !yield(*place - 1) {
+				return
+			}
+		}
 	}
 }
 
@@ -80,9 +82,7 @@ func Gather[T int | int32 | float32 | float64](g Groups, values []T) []T {
 	if g.rows == nil || values == nil {
 		return values
 	}
-	grouped, width := spill.Make[T](len(values)), len(values)/g.rows.Len
-	g.eachRun(func(row, place, count int) { copy(grouped[place*width:][:count*width], values[row*width:]) })
-	return grouped
+	return spill.Permute(values, g.rows.Len, g.places)
 }
 
 // Scatter undoes Gather: it puts results back in the order of the file.
@@ -90,7 +90,5 @@ func Scatter[T int | int32 | float32 | float64](g Groups, grouped []T) []T {
 	if g.rows == nil {
 		return grouped
 	}
-	values, width := spill.Make[T](len(grouped)), len(grouped)/g.rows.Len
-	g.eachRun(func(row, place, count int) { copy(values[row*width:][:count*width], grouped[place*width:]) })
-	return values
+	return spill.Permute(grouped, g.rows.Len, slices.Values(g.order()))
 }

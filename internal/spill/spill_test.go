@@ -77,3 +77,18 @@ func TestWorkersFitInTheBudget(t *testing.T) {
 		t.Errorf("got %d light and %d heavy workers", light, heavy)
 	}
 }
+
+func TestPermutePutsEachRowAtItsPlace(t *testing.T) {
+	enable(t, t.TempDir())
+	for _, rows := range []int{1, 7, 1 << 16, 140_001} {
+		places, values := rand.New(rand.NewPCG(1, 1)).Perm(rows), make([]int, 2*rows)
+		for row, place := range places {
+			values[2*row], values[2*row+1] = 2*place, 2*place+1
+		}
+		for i, x := range Permute(values, rows, slices.Values(places)) {
+			if x != i {
+				t.Fatalf("of %d rows, value %d is at %d", rows, x, i)
+			}
+		}
+	}
+}
