@@ -258,39 +258,3 @@ func (c *chain) outcomes(p hmm.Prediction) (list []outcome) {
 	}
 	return list
 }
-
-// A filterStream follows a stream under a chain.
-type filterStream struct {
-	chain  *chain
-	filter *hmm.Filter
-}
-
-func (c *chain) follow() follower { return &filterStream{c, c.model.NewFilter()} }
-
-// resume goes by the parameters, so a file that was only laid out anew keeps its streams.
-func (c *chain) resume(saved []byte, _ bool) (follower, error) {
-	f, err := c.keeper.Resume(saved)
-	if errors.Is(err, hmm.ErrOtherModel) {
-		return nil, errModelChanged
-	}
-	return &filterStream{c, f}, err
-}
-
-func (s *filterStream) shape() *shape { return s.chain.shape }
-
-func (s *filterStream) save() ([]byte, error) { return s.chain.keeper.Save(s.filter) }
-
-func (s *filterStream) feed(rows *rows, a *progress) (err error) {
-	var before []byte
-	if rows.count() > 1 { // a filter refuses one row by itself
-		if before, err = s.save(); err != nil {
-			return err
-		}
-	}
-	beliefs, fault := appendBeliefs(nil, s.filter, rows, 0, rows.count())
-	if fault != nil && before != nil {
-		s.filter, err = s.chain.keeper.Resume(before)
-	}
-	a.States, a.Filtered, a.LogLik = s.chain.states, matrix(beliefs, len(s.chain.states)), new(number(s.filter.LogLik()))
-	return errors.Join(fault, err)
-}

@@ -91,18 +91,31 @@ func (r *request) isText() bool {
 
 func (r *request) note(text string) { r.notes = append(r.notes, text) }
 
-// readJSON reads the body, which must have only T's keys. The example shows them in an error.
-func readJSON[T any](r *request, example string) (body T, err error) {
+// object gives the body, if it is one JSON object. The example is for an error.
+func (r *request) object(example string) ([]byte, error) {
 	text := bytes.TrimSpace(bytes.TrimPrefix(r.body, []byte("\ufeff")))
 	switch {
 	case !bytes.HasPrefix(text, []byte("{")):
-		return body, malformed("the body must be a JSON object, such as %s; a table or plain text needs a Content-Type of text/csv or text/plain", example)
+		return nil, malformed("the body must be a JSON object, such as %s; a table or plain text needs a Content-Type of text/csv or text/plain", example)
 	case !utf8.Valid(text):
-		return body, malformed("the body is not UTF-8")
+		return nil, malformed("the body is not UTF-8")
 	case !json.Valid(text):
 		broken, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{})))
-		return body, malformed("the JSON is broken at byte %d: %w", broken.Offset, broken)
+		return nil, malformed("the JSON is broken at byte %d: %w", broken.Offset, broken)
 	}
+	return text, nil
+}
+
+// readJSON reads the body, which must have only T's keys.
+func readJSON[T any](r *request, example string) (body T, err error) {
+	text, err := r.object(example)
+	if err != nil {
+		return body, err
+	}
+	return decodeObject[T](text, example)
+}
+
+func decodeObject[T any](text []byte, example string) (body T, err error) {
 	if body, err = jsonfile.Decode[T](text); err != nil {
 		return body, malformed("%w; the body is like %s, and options go in the query", err, example)
 	}

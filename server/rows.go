@@ -90,7 +90,7 @@ func (r *request) rows(want *shape) (*rows, error) {
 			return nil, malformed("the option %s is for a table, sent as text/csv", name)
 		}
 	}
-	body, err := readJSON[series](r, `{"data": [1.5, 2]}`)
+	body, err := r.series()
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -23,6 +24,26 @@ type series struct {
 	Future  [][]*float64    `json:"future,omitempty" jsonschema:"for a forecast: the model's covariates and drivers at each step"`
 }
 
+func (r *request) series() (series, error) {
+	const example = `{"data": [1.5, 2]}`
+	text, err := r.object(example)
+	if err != nil {
+		return series{}, err
+	}
+	// Most bodies have data alone. The decoder would take longer over them than the model does.
+	var data []byte
+	gjson.ParseBytes(text).ForEach(func(key, value gjson.Result) bool {
+		if data = nil; key.Str == "data" {
+			data = text[value.Index:][:len(value.Raw)]
+		}
+		return data != nil
+	})
+	if data != nil {
+		return series{Data: data}, nil
+	}
+	return decodeObject[series](text, example)
+}
+
 func (s *series) rows(want *shape) (_ *rows, err error) {
 	list := gjson.ParseBytes(s.Data)
 	first := list.Get("0")
@@ -30,6 +51,9 @@ func (s *series) rows(want *shape) (_ *rows, err error) {
 		return nil, malformed(`"data" must be a list with at least one row`)
 	}
 	p := newParser(want, list, first)
+	if !p.isSymbols {
+		p.values = make([]float64, 0, min(strings.Count(list.Raw, ",")+1, 1<<16))
+	}
 	count := 0
 	list.ForEach(func(_, row gjson.Result) bool {
 		if count == want.maxRows || len(p.values) > 2*mostResults {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -80,7 +81,7 @@ func (s *segmenter) segment(r *request) (_ answer, err error) {
 	a := &words{Tokens: make([]token, len(found))}
 	for i, t := range found {
 		if a.Tokens[i] = (token{t.Text, t.Start, t.End, t.CharStart, t.CharEnd, t.Part, t.Tag, nil}); o.Confidence {
-			a.Tokens[i].Confidence = &found[i].Confidence
+			a.Tokens[i].Confidence = new(math.Round(t.Confidence*1000) / 1000) // as the command prints it
 		}
 	}
 	return a, nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -81,6 +82,9 @@ func (s *serving) run(cmd *cobra.Command, args []string) (err error) {
 	} else if err != nil {
 		return fmt.Errorf("%w; --listen takes another address", err)
 	}
+	// With a heap of a few megabytes, the collector would run every few hundred requests. It counts these
+	// bytes, which are never touched and so take no memory themselves.
+	defer runtime.KeepAlive(make([]byte, 12<<20))
 	fmt.Printf("http://%s\n", listener.Addr())
 	return web.Serve(ctx, listener)
 }
