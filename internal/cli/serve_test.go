@@ -157,7 +157,7 @@ func TestServeGivesTheNumbersOfTheCommands(t *testing.T) {
 	body = strings.NewReplacer(`"mode": "on", `, "", `"mode": "off", `, "").Replace(body)
 	sameColumns(t, "an alarm", s.post(t, "anomaly/streams/east", "", body), printed(t, east, "anomaly", "watch", "-", "--columns", "x"), alarms)
 
-	const chinese, english = "他来到了网易杭研大厦, 3.5 km", "Ada Lovelace saw the wombat"
+	const chinese, english = "他来到了中国科学院计算所, 3.5 km", "Ada Lovelace saw the wombat"
 	words := gjson.Parse(printed(t, chinese, "seg", "cut", "--chars", "--search", "--tags", "--confidence"))
 	for _, key := range []string{"text", "start", "end", "char_start", "char_end", "tag", "confidence", "part"} {
 		sameValues(t, "segment: "+key, s.post(t, "seg/segment?search&tags&confidence", "text/plain", chinese).Get("tokens.#."+key).Array(), texts(words.Get("tokens.#."+key)))
