@@ -254,3 +254,13 @@ func (d *Data) checkColumn(c int, domain emit.Domain, alphabet int) error {
 	d.checked.Store(key, true)
 	return nil
 }
+
+// Lengths gives the number of rows in each sequence.
+func (d *Data) Lengths() []int {
+	lengths := make([]int, d.Sequences())
+	for i := range lengths {
+		from, to := d.Bounds(i)
+		lengths[i] = to - from
+	}
+	return lengths
+}

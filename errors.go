@@ -34,3 +34,6 @@ func (d *Data) errorAt(row, column int, cause error) error {
 	from, _ := d.Bounds(sequence)
 	return &DataError{Sequence: sequence, Step: row - from, Row: row, Column: column, Err: cause}
 }
+
+// ErrorAt returns a *[DataError] about one row. Column is -1 if no one column is at fault.
+func (d *Data) ErrorAt(row, column int, cause error) error { return d.errorAt(row, column, cause) }
