@@ -1,0 +1,51 @@
+package words
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/audio"
+	"github.com/gohmm/hmm/internal/parallel"
+	"github.com/gohmm/hmm/speech/internal/acoustic"
+)
+
+// Examples gives what another [Scorer] can learn from: features, and the state of each frame. They
+// are those of the recordings, aligned with their transcripts, and of copies in other voices and
+// rooms. A recording that is too short for its transcript is left out. Of the options, it heeds Seed and Workers.
+func (m *Model) Examples(ctx context.Context, recordings []Recording, o Options) (*hmm.Data, []int32, error) {
+	const enoughFrames, mostCopies = 600_000, 100
+	workers := parallel.Workers(o.Workers)
+	c, err := newCorpus(ctx, recordings, workers)
+	if err != nil {
+		return nil, nil, err
+	}
+	copies, made := min(enoughFrames/max(c.frames(), 1), mostCopies), make([][]acoustic.Example, len(recordings))
+	err = acoustic.Each(ctx, workers, len(recordings), func(i int) error {
+		graph, err := m.transcriptGraph(recordings[i].Text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", recordings[i].Name, err)
+		}
+		if t, err := m.recogniserOf(graph).Recognise(recordings[i].Sound); err == nil {
+			made[i] = acoustic.Examples(c.clips[i].power, t.States, copies, rand.New(rand.NewPCG(o.Seed, uint64(i))))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var features [][]float64
+	var states []int32
+	var lengths []int
+	for _, e := range slices.Concat(made...) {
+		features, states, lengths = append(features, e.Features), append(states, e.States...), append(lengths, len(e.States))
+	}
+	if states == nil {
+		return nil, nil, errors.New("the recordings are too short for their transcripts")
+	}
+	d, err := hmm.Numbers(slices.Concat(features...), audio.Dimensions, lengths...)
+	return d, states, err
+}
