@@ -146,9 +146,10 @@ type labeller struct {
 func addLabeller(cmd *cobra.Command, run func(l *labeller, path string) error) *input {
 	l, out := &labeller{in: addInput(cmd)}, addOutput(cmd)
 	cmd.Flags().BoolVar(&l.live, "live", false, "label each row from the past alone, as it arrives")
+	network := addNetwork(cmd, "activity")
 	cmd.Args = arguments("MODEL", "DATA")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) (err error) {
-		if l.model, err = loadWith(args[0], activity.Load); err != nil {
+		if l.model, err = loadActivity(args[0], *network); err != nil {
 			return err
 		}
 		l.in.options.Live = l.live

@@ -3,15 +3,11 @@ package cli_test
 import (
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -98,10 +94,4 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// needProgram skips a test where hmm cannot be started, as under an emulator of another processor.
-func needProgram(t *testing.T) {
-	t.Helper()
-	if err := exec.CommandContext(t.Context(), "hmm", "--version").Run(); errors.Is(err, syscall.ENOEXEC) {
-		t.Skip("skipped: this machine cannot start a program built for", runtime.GOARCH)
-	}
-}
+var needProgram = testenv.NeedProgram

@@ -55,13 +55,9 @@ recorded can be recognised too.`,
 				return err
 			}
 		}
-		sounds, err := in.readAll(list.paths)
+		recordings, err := in.recordings(list)
 		if err != nil {
 			return err
-		}
-		recordings := make([]words.Recording, len(sounds))
-		for i, sound := range sounds {
-			recordings[i] = words.Recording{Name: list.paths[i], Sound: sound, Text: list.texts[i]}
 		}
 		options.Seed, options.Workers = seed(cmd), workers(cmd)
 		m, err := words.Train(cmd.Context(), recordings, options)
@@ -143,4 +139,13 @@ func (in *listInput) read(path string) (list speechList, err error) {
 		return nil
 	})
 	return list, err
+}
+
+func (in *listInput) recordings(list speechList) ([]words.Recording, error) {
+	sounds, err := in.readAll(list.paths)
+	recordings := make([]words.Recording, len(sounds))
+	for i, sound := range sounds {
+		recordings[i] = words.Recording{Name: list.paths[i], Sound: sound, Text: list.texts[i]}
+	}
+	return recordings, err
 }

@@ -21,10 +21,11 @@ type recognition struct {
 	grammar words.Grammar
 	phrases string
 	adapt   bool
+	network *string
 }
 
 func addRecognition(cmd *cobra.Command) *recognition {
-	r, flags := new(recognition), cmd.Flags()
+	r, flags := &recognition{network: addNetwork(cmd, "speech")}, cmd.Flags()
 	flags.BoolVar(&r.grammar.Connected, "connected", false, "allow any number of words in a recording")
 	flags.StringVar(&r.phrases, "phrases", "", "allow just the phrases in `FILE`, one on each line")
 	flags.BoolVar(&r.adapt, "adapt", false, "the recordings are all of one speaker: adapt to that voice first")
@@ -32,7 +33,7 @@ func addRecognition(cmd *cobra.Command) *recognition {
 }
 
 func (r *recognition) run(model string, in *audioInput, paths []string) ([]words.Transcript, error) {
-	m, err := loadWith(model, words.ReadModel)
+	m, err := loadSpeech(model, *r.network)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +83,7 @@ A recording is taken to hold one word, or one of the phrases that MODEL was trai
   hmm speech run digits.hmm phone-number.wav --connected --times`,
 		Args: someArguments("MODEL", "AUDIO"),
 	}
-	r, in, out := addRecognition(cmd), addAudio(cmd), addOutput(cmd)
+	in, out, r := addAudio(cmd), addOutput(cmd), addRecognition(cmd)
 	times := cmd.Flags().Bool("times", false, "print a row for each word, with its start, end and confidence")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
 		paths, err := soundFiles(args[1:])
@@ -212,7 +213,7 @@ wer is substitutions, deletions and insertions over words. accuracy is the share
 		Example: "  hmm speech eval digits.hmm recordings/test.csv",
 		Args:    arguments("MODEL", "LIST"),
 	}
-	r, in, out := addRecognition(cmd), addSpeechList(cmd), addOutput(cmd)
+	in, out, r := addSpeechList(cmd), addOutput(cmd), addRecognition(cmd)
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
 		list, err := in.read(args[1])
 		if err != nil {

@@ -2,8 +2,12 @@
 package testenv
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"syscall"
 	"testing"
 )
 
@@ -40,4 +44,12 @@ func Missing(t testing.TB, what string) {
 		t.Fatalf("%s is missing", what)
 	}
 	t.Skipf("skipped: %s is missing", what)
+}
+
+// NeedProgram skips a test where hmm cannot be started, as under an emulator of another processor.
+func NeedProgram(t testing.TB) {
+	t.Helper()
+	if err := exec.CommandContext(t.Context(), "hmm", "--version").Run(); errors.Is(err, syscall.ENOEXEC) {
+		t.Skip("skipped: this machine cannot start a program built for", runtime.GOARCH)
+	}
 }
