@@ -57,6 +57,9 @@ func Fit(ctx context.Context, outputs *hmm.Data, o ChainOptions) (*Model, error)
 	if m.settings.Kind == Labels {
 		m.settings.Confusion = usualConfusion(len(p.States))
 	}
+	if outputs.Symbols() != nil {
+		m.settings.Symbols = slices.Clone(p.States)
+	}
 	switch {
 	case o.OrderOnly:
 		m.settings.Scale, m.settings.Priors = 1, evenOut(&p)

@@ -61,12 +61,7 @@ func (m *Model) Kind() Kind { return m.settings.Kind }
 func (m *Model) Columns() []string { return slices.Clone(m.settings.Columns) }
 
 // Symbols is the alphabet of the data, or nil for numbers.
-func (m *Model) Symbols() []string {
-	if m.settings.Kind == Labels {
-		return m.chain.StateNames()
-	}
-	return slices.Clone(m.settings.Symbols)
-}
+func (m *Model) Symbols() []string { return slices.Clone(m.settings.Symbols) }
 
 // Source is as in [Options].
 func (m *Model) Source() string { return m.settings.Source }

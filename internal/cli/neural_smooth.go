@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/neural"
 	"github.com/gohmm/hmm/table"
 )
@@ -54,6 +56,9 @@ func (f *chainFitter) fit(in *input, path string) (m *neural.Model, e *examples,
 			return nil, nil, err
 		}
 		o.States = o.Chain.StateNames()
+		if err := e.arrange(o.States); err != nil {
+			return nil, nil, err
+		}
 	}
 	if err := nameStates(&o, e); err != nil {
 		return nil, nil, err
@@ -66,6 +71,23 @@ func (f *chainFitter) fit(in *input, path string) (m *neural.Model, e *examples,
 	o.Columns, o.Workers = e.columns, workers(in.cmd)
 	m, err = neural.Fit(in.cmd.Context(), e.Data, o)
 	return m, e, e.locate(err)
+}
+
+// arrange puts the columns in the order of some names, if those are theirs.
+func (e *examples) arrange(names []string) (err error) {
+	if e.symbols != nil || !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(e.columns))) {
+		return nil
+	}
+	values := make([]float64, len(e.Values()))
+	for to, name := range names {
+		from := slices.Index(e.columns, name)
+		for row := range e.Rows() {
+			values[row*len(names)+to] = e.At(row, from)
+		}
+	}
+	e.columns = names
+	e.Data, err = hmm.Numbers(values, len(names), e.Lengths()...)
+	return err
 }
 
 // nameStates takes the names from the flags, the data, or else the true labels in their sorted order.

@@ -29,7 +29,7 @@ func (m *Model) Examples(ctx context.Context, recordings []Recording, o Options)
 		if err != nil {
 			return fmt.Errorf("%s: %w", recordings[i].Name, err)
 		}
-		if t, err := m.recogniserOf(graph).Recognise(recordings[i].Sound); err == nil {
+		if t, err := m.recogniserOf(graph, false).Recognise(recordings[i].Sound); err == nil {
 			made[i] = acoustic.Examples(c.clips[i].power, t.States, copies, rand.New(rand.NewPCG(o.Seed, uint64(i))))
 		}
 		return nil
