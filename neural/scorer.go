@@ -11,7 +11,7 @@ import (
 )
 
 // ForActivities is the Options that suit the Examples of a model of package activity.
-func ForActivities() Options { return Options{Epochs: 3, Scale: 0.03, Blend: 0.5, Framewise: true} }
+func ForActivities() Options { return Options{Epochs: 3, Scale: 0.015, Blend: 0.3, Framewise: true} }
 
 // ForSpeech is the Options that suit the Examples of a model of package words.
 func ForSpeech() Options {
