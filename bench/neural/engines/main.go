@@ -1,4 +1,4 @@
-// Command engines times training with package neural beside GoMLX's pure Go backend, on one core.
+// Command engines times training with package neural beside GoMLX's pure Go backend.
 //
 //	go run ./bench/neural/engines
 //
@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +36,6 @@ type task struct {
 }
 
 func main() {
-	runtime.GOMAXPROCS(1)
 	for _, t := range []task{
 		{"perceptron, 195-256-256-100", 195, 100, 512, neural.Options{Hidden: 256, Layers: 2}},
 		{"bidirectional LSTM, 32-64-17", 32, 17, 16 * steps, neural.Options{Hidden: 64, LSTM: true, Framewise: true}},
