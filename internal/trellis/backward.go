@@ -79,22 +79,29 @@ func (t *tile) smooth(out []float64) {
 	legs := t.legs
 	t.sweep.Matrix, t.sweep.Counts = *t.chain.matrix(t.layout, t.arithmetic, true), nil
 	if t.margins(legs) {
-		t.backward(legs, func(*Window) {})
+		t.backward(legs, nil, func(*Window) {})
 	}
 	t.cores(legs)
-	if out != nil {
-		t.backward(legs, func(w *Window) { t.write(w, out) })
+	switch {
+	case out != nil && t.layout == kernel.Row && t.frame == t.chain.states: // a frame is a row of out
+		t.backward(legs, out[t.lanes[0].row*t.frame:], func(*Window) {})
+		return
+	case out != nil:
+		t.backward(legs, nil, func(w *Window) { t.write(w, out) })
 		return
 	}
 	if t.arithmetic == wide {
 		t.sweep.Counts = t.counter.terms(t)
 	}
-	t.backward(legs, t.count)
+	t.backward(legs, nil, t.count)
 }
 
 // backward hands use each window's posteriors, last window first. A lane holds zeros outside
-// its leg, and the recursion keeps them so.
-func (t *tile) backward(legs []leg, use func(*Window)) {
+// its leg, and the recursion keeps them so. If frames is not nil, the posteriors are made there.
+func (t *tile) backward(legs []leg, frames []float64, use func(*Window)) {
+	if scratch := t.posterior; frames != nil {
+		defer func() { t.posterior = scratch }()
+	}
 	s, span := &t.sweep, t.windowSteps()
 	low, high := extent(legs)
 	t.reserve(&t.onward, (min(span, high-low)+1)*t.frame+2*kernel.Width)
@@ -102,9 +109,12 @@ func (t *tile) backward(legs []leg, use func(*Window)) {
 	for ; high > low; high -= span {
 		first := max(low, high-span)
 		w := t.look(first, high-first, max(low-first, -span))
-		if t.layout == kernel.Row {
+		switch {
+		case frames != nil:
+			t.posterior.Values = frames[first*t.frame:]
+		case t.layout == kernel.Row:
 			t.posterior.Resize(1, w.size*t.frame)
-		} else {
+		default:
 			t.posterior.Resize(t.chain.states, w.Cells())
 		}
 		t.moveOnward(w.size)
