@@ -176,6 +176,7 @@ func rises(t *testing.T, fit *hmm.Result) {
 }
 
 func TestDurationsAreLearnt(t *testing.T) {
+	skipIfShort(t)
 	truth := must(hmm.New(hmm.Params{
 		Start: []float64{1, 0}, Transitions: table{{0, 1}, {1, 0}}, Emission: twoLevels(),
 		Durations: table{{0, 0, 0.02, 0.08, 0.2, 0.4, 0.2, 0.08, 0.02}, {0.1, 0.3, 0.4, 0.2}},
@@ -199,6 +200,7 @@ func TestDurationsAreLearnt(t *testing.T) {
 }
 
 func TestDriversAreLearntInAnyUnits(t *testing.T) {
+	skipIfShort(t)
 	truth := must(hmm.New(hmm.Params{
 		Start: []float64{1, 0}, Transitions: table{{0.9, 0.1}, {0.2, 0.8}}, Emission: twoLevels(),
 		Drivers: &hmm.Drivers{Effects: [][][]float64{{{0, 0}, {1.5, 0}}, {{-1, 0}, {0, 0}}}},

@@ -40,6 +40,7 @@ func marketReturns(t *testing.T) *hmm.Data {
 }
 
 func TestDefaultSearchReachesThePublishedLikelihoods(t *testing.T) {
+	skipIfShort(t)
 	nile := func(t *testing.T) *hmm.Data { return series(column(t, "examples/nile.csv", "volume")...) }
 	for name, c := range map[string]struct {
 		data   func(*testing.T) *hmm.Data

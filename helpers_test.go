@@ -87,3 +87,10 @@ func trials(full int) int {
 	}
 	return full
 }
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it trains for long")
+	}
+}

@@ -29,6 +29,7 @@ func TestChooseFindsTheTrueNumberOfStates(t *testing.T) {
 }
 
 func TestHeldOutScoresEachRowOnce(t *testing.T) {
+	skipIfShort(t)
 	d := letters("aab", "ab") // a row to a fold
 	choice := must(hmm.Choose(t.Context(), d, hmm.Spec{States: 1, Pseudocount: new(1.0)}, 1, hmm.HeldOut))
 	within(t, 1e-12, "with one state", []float64{choice.Candidates[0].HeldOut}, 3*math.Log(3.0/6)+2*math.Log(2.0/6))

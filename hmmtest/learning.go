@@ -50,6 +50,9 @@ func (s *suite) keepsWhatHasNoEvidence(t *testing.T) {
 
 // recovers ties together sampling, the density, the first guess and the update.
 func (s *suite) recovers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it trains for long")
+	}
 	const rows = 6000
 	spec := hmm.Spec{States: s.model.States(), Emission: s.family, Restarts: 6}
 	fit := ok(hmm.Fit(t.Context(), s.data(t, s.withGaps(s.draw(12, rows))), spec))(t)
