@@ -33,9 +33,9 @@ func watchedShape(want table.Shape) *shape {
 func shapeFor(w *anomaly.Watcher) *shape {
 	o := w.Options()
 	if o.Symbols {
-		return watchedShape(table.Shape{Kind: table.Symbols, Names: o.Columns})
+		return watchedShape(table.Shape{Kind: table.Symbols, Names: o.Columns, Sequence: o.Sequence})
 	}
-	return watchedShape(table.Shape{Kind: table.Numbers, Names: o.Columns, Width: o.Width})
+	return watchedShape(table.Shape{Kind: table.Numbers, Names: o.Columns, Width: o.Width, Sequence: o.Sequence})
 }
 
 func (a *alarm) describe() description {

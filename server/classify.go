@@ -17,7 +17,7 @@ type classifier struct {
 }
 
 func newClassifier(m *classify.Model) model {
-	want := table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: m.Width()}
+	want := table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: m.Width(), Sequence: m.Sequence()}
 	if m.Symbols() != nil {
 		want.Kind, want.Width = table.Symbols, 0
 	}

@@ -143,6 +143,8 @@ func TestServeGivesTheNumbersOfTheCommands(t *testing.T) {
 		sameColumns(t, path, s.post(t, path, "text/csv", data), printed(t, data, append(call, "-")...), u.columns)
 	}
 
+	sameColumns(t, "the model's own sequence column", s.post(t, "normal/watch", "text/csv", data), printed(t, data, "anomaly", "watch", "-", "--model", models["normal"]), alarms)
+
 	// The same rows as JSON, to streams.
 	var rows, times []string
 	east := "when,x,mode\n"
