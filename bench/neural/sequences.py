@@ -59,7 +59,7 @@ def ewt(folder):
         text = (gzip.open if part.endswith(".gz") else open)(folder / part, "rt").read()
         # The prefix keeps words such as "na" from being read as missing.
         return [[("w:" + line.split("\t")[0].lower(), line.split("\t")[1]) for line in block.splitlines()] for block in text.strip().split("\n\n")]
-    compare("EWT", read("train.tsv.gz"), read("test.tsv"), ["--lstm", "--attention --layers 1"])
+    compare("EWT", read("train.tsv.gz"), read("test.tsv"), ["--lstm", "--attention --layers 1 --epochs 2"])
 
 
 random.seed(1)
