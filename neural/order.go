@@ -44,8 +44,8 @@ func (o Order) parse(name string) (tag, error) {
 	if letter = strings.ToUpper(letter); len(letter) != 1 || !strings.Contains(letters, letter) {
 		return tag{}, fmt.Errorf("the order %s needs states named by one of the letters %s and any type, such as B-PER; one is named %q", o, letters, name)
 	}
-	opens := strings.Contains("BIM", letter)
-	return tag{kind, strings.Contains("IMEL", letter), opens, opens && o == BMES}, nil
+	opens := strings.ContainsAny(letter, "BIM")
+	return tag{kind, strings.ContainsAny(letter, "IMEL"), opens, opens && o == BMES}, nil
 }
 
 // rules is a chain with a weight of 1 for all that is allowed.

@@ -43,9 +43,10 @@ func (f *chainFitter) fit(in *input, path string) (m *neural.Model, e *examples,
 	if in.cmd.Flags().Changed("stay") && !(o.Stay > 0 && o.Stay < 1) {
 		return nil, nil, wrongCall("--stay must be above 0 and below 1")
 	}
-	if o.Kind == "" {
+	switch o.Kind {
+	case "":
 		want.Kind = table.AnyKind
-	} else if o.Kind == neural.Labels {
+	case neural.Labels:
 		want.Kind = table.Symbols
 	}
 	if e, err = in.readOutputs(path, want, f.onnx); err != nil {
