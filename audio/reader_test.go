@@ -123,11 +123,18 @@ func TestSizesInTheHeader(t *testing.T) {
 		"piped by arecord":       wav(0x80000024, 0x80000000, two),
 		"piped by ffmpeg":        wav(1<<32-1, 1<<32-1, two),
 		"never finished":         wav(46, 0, two),
+		"half finished":          wav(50, 0, two),
 		"RF64":                   append([]byte("RF64"), long[4:]...),
 	} {
 		if got, err := read(bytes.NewReader(file)); err != nil || !slices.Equal(got.Samples, []float32{0.5, -0.5}) {
 			t.Errorf("%s: got %v, %v", name, got.Samples, err)
 		}
+	}
+}
+
+func TestTagsOfAnEmptyFileAreNotSamples(t *testing.T) {
+	if got, err := read(bytes.NewReader(wav(58, 0, "LIST\x04\x00\x00\x00INFO"))); err != nil || len(got.Samples) > 0 {
+		t.Errorf("got %v, %v", got.Samples, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // openWAV walks the chunks up to the samples. It never seeks, so that it can read a pipe.
@@ -37,8 +38,8 @@ func readWAVHeader(in *bufio.Reader) (*Reader, error) {
 			if format == nil {
 				return nil, errors.New("the samples come before the fmt chunk that describes them")
 			}
-			// A recorder that was stopped has not yet counted anything beyond the header.
-			if unfinished := size == 0 && riffSize <= position; unfinished || standsForUnknown(size) {
+			// A recorder that was stopped has not yet counted its samples.
+			if unfinished := size == 0 && !chunkFollows(in, riffSize-position); unfinished || standsForUnknown(size) {
 				size = longSize
 			}
 			return openPCM(in, *format, size)
@@ -61,6 +62,13 @@ func readWAVHeader(in *bufio.Reader) (*Reader, error) {
 		}
 		position += size
 	}
+}
+
+// chunkFollows tells whether the next bytes are a name, and a size that fits in the room that is left.
+func chunkFollows(in *bufio.Reader, room int64) bool {
+	head, err := in.Peek(8)
+	return err == nil && 8+int64(binary.LittleEndian.Uint32(head[4:])) <= room &&
+		!slices.ContainsFunc(head[:4], func(c byte) bool { return c < ' ' || c > '~' })
 }
 
 // standsForUnknown knows the sizes that programs write to a pipe: about 2 GiB, or all ones.

@@ -97,9 +97,7 @@ A recording is taken to hold one word, or one of the phrases that MODEL was trai
 		if err != nil {
 			return err
 		}
-		if i := slices.Index(paths, "-"); i >= 0 {
-			paths[i] = "stdin" // a cell that begins with - would be guarded as a formula
-		}
+		nameStdin(paths)
 		if *times {
 			return writeWordTimes(out, paths, transcripts)
 		}
@@ -112,6 +110,13 @@ A recording is taken to hold one word, or one of the phrases that MODEL was trai
 		})
 	})
 	return cmd
+}
+
+// nameStdin replaces -, since a cell that begins with it would be guarded as a formula.
+func nameStdin(paths []string) {
+	if i := slices.Index(paths, "-"); i >= 0 {
+		paths[i] = "stdin"
+	}
 }
 
 // someArguments is arguments, with any number more of the last.
@@ -198,6 +203,7 @@ or a table with the columns file and text, as for training.`,
 		if err != nil {
 			return err
 		}
+		nameStdin(list.names)
 		return write(out, list.names, transcripts)
 	})
 	return cmd

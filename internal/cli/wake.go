@@ -30,8 +30,23 @@ func wakeSummary(m *wake.Model) string {
 	return fmt.Sprintf("A wake word of %d states, with %s for other speech. Its threshold is %.2f.\n", m.States(), counted(m.Fillers(), "filler"), m.Threshold())
 }
 
-func addOthers(cmd *cobra.Command) *[]string {
-	return cmd.Flags().StringArray("other", nil, "a `FILE` or folder of sound without the word; may be repeated")
+// addOthers adds --other to a command whose clips follow so many arguments. Clips on both sides of
+// it are refused: that is what --other talk/*.wav becomes, and talk would be taken for the word.
+func addOthers(cmd *cobra.Command, firstClip int) *[]string {
+	paths, stray := new([]string), math.MaxInt
+	cmd.Flags().Func("other", "a `FILE` or folder of sound without the word; may be repeated", func(path string) error {
+		if *paths = append(*paths, path); cmd.Flags().NArg() > firstClip {
+			stray = min(stray, cmd.Flags().NArg())
+		}
+		return nil
+	})
+	cmd.Args = cobra.MatchAll(cmd.Args, func(_ *cobra.Command, args []string) error {
+		if stray < len(args) {
+			return wrongCall(fmt.Sprintf("--other takes one file or folder; give %s an --other of its own, or put it with the clips of the word", args[stray]))
+		}
+		return nil
+	})
+	return paths
 }
 
 // wakeFiles lists the clips of the word and the other sounds. A clip is not also another sound, so
@@ -65,7 +80,7 @@ once, or a folder of them. Recordings of other speech, given with --other, cut f
   hmm wake train computer/ --other chatter/ --other radio.flac -o computer.hmm`,
 		Args: someArguments("AUDIO"),
 	}
-	in, otherPaths := addAudio(cmd), addOthers(cmd)
+	in, otherPaths := addAudio(cmd), addOthers(cmd, 0)
 	path := cmd.Flags().StringP("output", "o", "", "write the model to `FILE`")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
@@ -141,7 +156,7 @@ Print how many clips were found, and how often the other sound set off an alarm.
 		Example: "  hmm wake eval computer.hmm more-clips/ --other podcasts/ --sensitivity 0.4",
 		Args:    someArguments("MODEL", "AUDIO"),
 	}
-	in, otherPaths, out, sensitivity := addAudio(cmd), addOthers(cmd), addOutput(cmd), addSensitivity(cmd)
+	in, otherPaths, out, sensitivity := addAudio(cmd), addOthers(cmd, 1), addOutput(cmd), addSensitivity(cmd)
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
 		m, err := loadWith(args[0], wake.ReadModel)
 		if err != nil {
