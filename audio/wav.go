@@ -39,7 +39,7 @@ func readWAVHeader(in *bufio.Reader) (*Reader, error) {
 				return nil, errors.New("the samples come before the fmt chunk that describes them")
 			}
 			// A recorder that was stopped has not yet counted its samples.
-			if unfinished := size == 0 && !chunkFollows(in, riffSize-position); unfinished || standsForUnknown(size) {
+			if unfinished := size == 0 && !chunkFollows(in, 8+riffSize-position); unfinished || standsForUnknown(size) {
 				size = longSize
 			}
 			return openPCM(in, *format, size)

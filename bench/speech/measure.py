@@ -185,17 +185,16 @@ def digit_stream(speaker):
 
 @part
 def spotting():
-    counts = {0.4: 0, 0.5: 0, 0.6: 0}
+    counts = dict.fromkeys(speakers(), 0)
     for speaker in speakers():
         heard, spans = digit_stream(speaker)
         for word in DIGITS:
             others = [f"--other={c.path}" for c in clips(lambda c: c.speaker != speaker and c.word != word)]
             hmm("wake", "train", *[c.path for c in clips(lambda c: c.speaker != speaker and c.word == word)], *others, "-o", "digit.hmm")
-            for sensitivity in counts:
-                detections, _ = hmm("wake", "listen", "digit.hmm", "stream.wav", "--sensitivity", sensitivity)
-                counts[sensitivity] += count(middles(detections), spans, [c.word == word for c in heard])
-    for sensitivity in counts:
-        report(f"spotting digits at sensitivity {sensitivity}", counts[sensitivity])
+            detections, _ = hmm("wake", "listen", "digit.hmm", "stream.wav")
+            counts[speaker] += count(middles(detections), spans, [c.word == word for c in heard])
+        report(speaker, counts[speaker])
+    report("spotting digits", sum(counts.values()))
 
 
 def enrol():

@@ -41,8 +41,12 @@ func (m *Model) NewListener(rate int, sensitivity float64) (*Listener, error) {
 	if err != nil {
 		return nil, err
 	}
+	s := m.newSpotter()
+	if m.Fillers() >= fillersToAdapt {
+		s.voice = &voice{original: m.mixtures}
+	}
 	return &Listener{
-		extractor: extractor, spotter: m.newSpotter(), best: candidate{score: math.Inf(-1)},
+		extractor: extractor, spotter: s, best: candidate{score: math.Inf(-1)},
 		threshold: m.threshold + span*(DefaultSensitivity-sensitivity),
 	}, nil
 }

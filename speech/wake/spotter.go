@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,7 +18,8 @@ const (
 // A spotter scores the word as if it ended at each frame. The background is a loop of silence and
 // fillers. The word may leave it at any frame, and is measured by how far it then gets ahead.
 type spotter struct {
-	model      *Model
+	mixtures   *acoustic.Model
+	voice      *voice // nil unless it adapts
 	background *acoustic.Search
 	moves      []acoustic.Moves // of the word's states, as are the tokens
 	tokens     []token
@@ -46,7 +48,7 @@ func (m *Model) newSpotter() *spotter {
 		g.Links = append(g.Links, acoustic.Link{States: chain})
 	}
 	s := &spotter{
-		model: m, background: acoustic.NewSearch(g, append(moves, acoustic.Moves{})), moves: moves[firstState:][:m.States()],
+		mixtures: m.mixtures, background: acoustic.NewSearch(g, append(moves, acoustic.Moves{})), moves: moves[firstState:][:m.States()],
 		tokens: make([]token, m.States()), frame: make([]float64, len(moves)+1),
 	}
 	s.frame[len(moves)] = -acoustic.UnknownCost(len(moves))
@@ -75,11 +77,14 @@ func (s *spotter) forget(before int64) {
 
 // advance takes in features, and gives a candidate for each frame.
 func (s *spotter) advance(features []float64, visit func(candidate)) {
-	states := s.model.mixtures.States()
-	for block := range slices.Chunk(features, acoustic.Block*audio.Dimensions) {
-		size := len(block) / audio.Dimensions * states
+	states := s.mixtures.States()
+	for len(features) > 0 {
+		size := min(len(features)/audio.Dimensions, acoustic.Block) * states
+		if s.voice != nil {
+			size = min(size, (period-int(s.now%period))*states)
+		}
 		s.scores = slices.Grow(s.scores[:0], size)[:size]
-		s.model.mixtures.Score(s.scores, block, 0)
+		s.mixtures.Score(s.scores, features, 0)
 		for scores := range slices.Chunk(s.scores, states) {
 			best := scores[0]
 			for _, score := range scores {
@@ -93,6 +98,13 @@ func (s *spotter) advance(features []float64, visit func(candidate)) {
 			s.step(s.background.Reached(0), s.frame[firstState:])
 			s.background.Step(s.frame)
 			visit(s.judge())
+			if s.voice != nil && s.now%stride == 0 {
+				s.voice.hear(features[:audio.Dimensions], slices.Index(scores, best))
+			}
+			features = features[audio.Dimensions:]
+		}
+		if s.voice != nil && s.now%period == 0 {
+			s.mixtures = cmp.Or(s.voice.refit(), s.mixtures)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package acoustic
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -22,9 +21,11 @@ func (m *Model) Adapt(features []float64, states []int32) (*Model, error) {
 		rows[state] = append(rows[state], int32(t))
 	}
 	w := new(workspace)
+	var dotter kernel.Dotter
+	var plain, weighted kernel.Matrix
 	for state := range rows {
 		if state != Silence {
-			spreads[state].measure(w.gather(features, rows[state]))
+			spreads[state].measure(w.gather(features, rows[state]), &dotter, &plain, &weighted)
 		}
 	}
 	affine := make([]float64, dimensions*width)
@@ -51,9 +52,7 @@ type spread struct {
 	covariance [dimensions * dimensions]float64
 }
 
-func (s *spread) measure(blocks []block) {
-	var dotter kernel.Dotter
-	var plain, weighted kernel.Matrix
+func (s *spread) measure(blocks []block, dotter *kernel.Dotter, plain, weighted *kernel.Matrix) {
 	var sums [1 + 2*dimensions]float64
 	for _, b := range blocks {
 		kernel.Moments(sums[:], b.values, s.mean[:], b.weights)
@@ -67,7 +66,7 @@ func (s *spread) measure(blocks []block) {
 	for _, b := range blocks {
 		plain.Resize(dimensions, b.values.Cols)
 		weighted.Resize(dimensions, b.values.Cols)
-		kernel.Centre(plain, weighted, b.values, s.mean[:], b.weights)
+		kernel.Centre(*plain, *weighted, b.values, s.mean[:], b.weights)
 		dotter.Add(s.covariance[:], plain.Strided(), weighted.Strided(), plain.Cols/kernel.Width, true)
 	}
 	for i := range dimensions {
@@ -88,9 +87,11 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 		grams[i] = mat.NewSymDense(n+1, nil)
 		result.Set(i, i, 1)
 	}
+	centre, moments := mat.NewVecDense(n+1, nil), mat.NewSymDense(n+1, nil)
+	centre.SetVec(n, 1)
 	add := func(s *spread, mean, variance []float64, weight float64) {
-		centre := mat.NewVecDense(n+1, append(slices.Clone(s.mean[first:][:n]), 1))
-		moments := mat.NewSymDense(n+1, nil)
+		copy(centre.RawVector().Data, s.mean[first:][:n])
+		moments.Zero()
 		for j := range n {
 			copy(moments.RawSymmetric().Data[j*(n+1):], s.covariance[(first+j)*dimensions+first:][:n])
 		}
@@ -100,22 +101,30 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 			floats.AddScaled(targets.RawRowView(i), weight*mean[first+i]/variance[first+i], centre.RawVector().Data)
 		}
 	}
+	ideal := new(spread)
 	for state := 1; state < len(spreads); state++ {
 		mean, variance := mixtures[state].Moments(0)
-		ideal := spread{mean: [dimensions]float64(mean)}
+		ideal.mean = [dimensions]float64(mean)
 		for d, v := range variance {
 			ideal.covariance[d*dimensions+d] = v
 		}
-		add(&ideal, mean, variance, prior/float64(len(spreads)-1))
-		add(&spreads[state], mean, variance, spreads[state].count)
-		frames += spreads[state].count
+		add(ideal, mean, variance, prior/float64(len(spreads)-1))
+		if s := &spreads[state]; s.count > 0 {
+			add(s, mean, variance, s.count)
+			frames += s.count
+		}
 	}
 	var inverse mat.Dense
 	var towards, rest mat.VecDense
-	var gram mat.Cholesky
+	factors := make([]mat.Cholesky, n)
+	for i := range factors {
+		if !factors[i].Factorize(grams[i]) {
+			return nil, errTooAlike
+		}
+	}
 	for step := range passes * n {
-		i := step % n
-		if inverse.Inverse(result.Slice(0, n, 0, n)) != nil || !gram.Factorize(grams[i]) {
+		i, gram := step%n, &factors[step%n]
+		if inverse.Inverse(result.Slice(0, n, 0, n)) != nil {
 			return nil, errTooAlike
 		}
 		cofactors := mat.NewVecDense(n+1, append(mat.Col(nil, i, &inverse), 0))
