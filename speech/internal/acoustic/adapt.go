@@ -15,7 +15,7 @@ import (
 // frames to their states: the constrained MLLR of Gales (1998), with the cepstra, the deltas and
 // their deltas mapped apart. It takes each state for one Gaussian.
 func (m *Model) Adapt(features []float64, states []int32) (*Model, error) {
-	const part, width = dimensions / 3, 1 + dimensions
+	const width = 1 + dimensions
 	rows, spreads := make([][]int32, m.States()), make([]spread, m.States())
 	for t, state := range states {
 		rows[state] = append(rows[state], int32(t))
@@ -45,14 +45,18 @@ func (m *Model) Adapt(features []float64, states []int32) (*Model, error) {
 	return &adapted, nil
 }
 
+// part is how many dimensions are mapped together.
+const part = dimensions / 3
+
 // spread is the mean and covariance of a state's frames.
 type spread struct {
 	count      float64
 	mean       [dimensions]float64
-	covariance [dimensions * dimensions]float64
+	covariance [dimensions][part]float64 // of each dimension with those of its part
 }
 
 func (s *spread) measure(blocks []block, dotter *kernel.Dotter, plain, weighted *kernel.Matrix) {
+	var products [dimensions * dimensions]float64
 	var sums [1 + 2*dimensions]float64
 	for _, b := range blocks {
 		kernel.Moments(sums[:], b.values, s.mean[:], b.weights)
@@ -67,12 +71,12 @@ func (s *spread) measure(blocks []block, dotter *kernel.Dotter, plain, weighted 
 		plain.Resize(dimensions, b.values.Cols)
 		weighted.Resize(dimensions, b.values.Cols)
 		kernel.Centre(*plain, *weighted, b.values, s.mean[:], b.weights)
-		dotter.Add(s.covariance[:], plain.Strided(), weighted.Strided(), plain.Cols/kernel.Width, true)
+		dotter.Add(products[:], plain.Strided(), weighted.Strided(), plain.Cols/kernel.Width, true)
 	}
 	for i := range dimensions {
-		for j := range i + 1 {
-			s.covariance[i*dimensions+j] /= s.count
-			s.covariance[j*dimensions+i] = s.covariance[i*dimensions+j]
+		for j := i - i%part; j <= i; j++ {
+			s.covariance[i][j%part] = products[i*dimensions+j] / s.count
+			s.covariance[j][i%part] = s.covariance[i][j%part]
 		}
 	}
 }
@@ -93,7 +97,7 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 		copy(centre.RawVector().Data, s.mean[first:][:n])
 		moments.Zero()
 		for j := range n {
-			copy(moments.RawSymmetric().Data[j*(n+1):], s.covariance[(first+j)*dimensions+first:][:n])
+			copy(moments.RawSymmetric().Data[j*(n+1):], s.covariance[first+j][:])
 		}
 		moments.SymRankOne(moments, 1, centre)
 		for i, gram := range grams {
@@ -106,7 +110,7 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 		mean, variance := mixtures[state].Moments(0)
 		ideal.mean = [dimensions]float64(mean)
 		for d, v := range variance {
-			ideal.covariance[d*dimensions+d] = v
+			ideal.covariance[d][d%part] = v
 		}
 		add(ideal, mean, variance, prior/float64(len(spreads)-1))
 		if s := &spreads[state]; s.count > 0 {
