@@ -128,8 +128,12 @@ func TestSameSeedSameModel(t *testing.T) {
 	learnt := func(seed uint64, workers int) string {
 		return saved(must(hmm.Fit(t.Context(), d, hmm.Spec{States: 2, Restarts: 2, Iterations: 2, Seed: seed, Workers: workers})).Model)
 	}
-	if one := learnt(5, 1); learnt(5, 2) != one || learnt(5, 8) != one || learnt(6, 1) == one {
-		t.Error("the model must depend on the seed, and not on the workers")
+	one := learnt(5, 1)
+	if learnt(5, 2) != one || learnt(5, 8) != one {
+		t.Error("the model depends on the workers")
+	}
+	if !slices.ContainsFunc([]uint64{6, 7, 8, 9}, func(seed uint64) bool { return learnt(seed, 1) != one }) { // two may cluster alike
+		t.Error("the model does not depend on the seed")
 	}
 }
 

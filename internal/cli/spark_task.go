@@ -24,7 +24,7 @@ func sparkTaskCommand() *cobra.Command {
 		if args[0] == "estep" {
 			return gatherPartition(cmd, m, *shard)
 		}
-		task := map[string]func(job) error{"pack": packPartition, "score": score, "decode": new(decoder).run}[args[0]]
+		task := map[string]func(job) error{"pack": packPartition, "score": score, "decode": (&decoder{plot: new(plot)}).run}[args[0]]
 		if task == nil {
 			return wrongCall(fmt.Sprintf("there is no task %q", args[0]))
 		}

@@ -43,7 +43,8 @@ func Open(file []byte, output string) (_ *Network, err error) {
 	if err := n.settleOutput(); err != nil {
 		return nil, err
 	}
-	if n.backend, err = simplego.New(""); err != nil {
+	// Its parallel executor has data races; each operator still uses all cores.
+	if n.backend, err = simplego.New("ops_sequential"); err != nil {
 		return nil, err
 	}
 	return n, n.model.VariablesToContext(n.weights)
