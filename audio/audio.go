@@ -16,12 +16,12 @@ import (
 
 // The sampling rates that are accepted, in hertz.
 const (
-	MinRate = 4000
-	MaxRate = 384000
+	minRate = 4000
+	maxRate = 384000
 )
 
-// MaxSeconds is the longest sound that is read whole. A stream has no limit.
-const MaxSeconds = 4 * 3600
+// maxSeconds is the longest sound that is read whole. A stream has no limit.
+const maxSeconds = 4 * 3600
 
 // Sound is one channel of samples, with full scale at ±1.
 type Sound struct {
@@ -68,15 +68,15 @@ func (r *Reader) ReadAll(rate int) (Sound, error) {
 		if err != nil {
 			return Sound{}, err
 		}
-		if s.Samples = resampler.Append(s.Samples, samples); s.Seconds() > MaxSeconds {
-			return Sound{}, fmt.Errorf("it is longer than %d hours; split it", MaxSeconds/3600)
+		if s.Samples = resampler.Append(s.Samples, samples); s.Seconds() > maxSeconds {
+			return Sound{}, fmt.Errorf("it is longer than %d hours; split it", maxSeconds/3600)
 		}
 	}
 }
 
 func checkRate(rate int) error {
-	if rate < MinRate || rate > MaxRate {
-		return fmt.Errorf("the sampling rate is %d Hz; it must be from %d to %d", rate, MinRate, MaxRate)
+	if rate < minRate || rate > maxRate {
+		return fmt.Errorf("the sampling rate is %d Hz; it must be from %d to %d", rate, minRate, maxRate)
 	}
 	return nil
 }

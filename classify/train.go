@@ -14,8 +14,8 @@ import (
 
 // Limits on what Train takes.
 const (
-	MaxClasses = 1000
-	MaxStates  = 256
+	maxClasses = 1000
+	maxStates  = 256
 )
 
 // DefaultDesigns is the default of Options.Designs.
@@ -93,10 +93,10 @@ func Train(ctx context.Context, d *hmm.Data, classes []int32, o Options) (*Resul
 
 func (o *Options) check(d *hmm.Data) error {
 	switch {
-	case len(o.Labels) < 2 || len(o.Labels) > MaxClasses:
-		return fmt.Errorf("training needs from 2 to %d classes, and the labels name %d", MaxClasses, len(o.Labels))
-	case o.States < 0 || o.States > MaxStates:
-		return fmt.Errorf("the number of states must be from 1 to %d, not %d", MaxStates, o.States)
+	case len(o.Labels) < 2 || len(o.Labels) > maxClasses:
+		return fmt.Errorf("training needs from 2 to %d classes, and the labels name %d", maxClasses, len(o.Labels))
+	case o.States < 0 || o.States > maxStates:
+		return fmt.Errorf("the number of states must be from 1 to %d, not %d", maxStates, o.States)
 	case o.Designs < 0:
 		return errors.New("the number of designs cannot be negative")
 	case (d.Symbols() == nil) != (o.Symbols == nil):

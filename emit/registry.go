@@ -56,10 +56,10 @@ func Types() []string {
 }
 
 // Lookup returns the empty family of a type.
-func Lookup(name string) (Family, error) { return Decode(name, []byte("{}")) }
+func Lookup(name string) (Family, error) { return decode(name, []byte("{}")) }
 
-// Decode reads a family of the given type from a JSON object of its parameters.
-func Decode(name string, parameters []byte) (Family, error) {
+// decode reads a family of the given type from a JSON object of its parameters.
+func decode(name string, parameters []byte) (Family, error) {
 	registry.RLock()
 	decode := registry.decoders[name]
 	registry.RUnlock()

@@ -37,7 +37,7 @@ func (t *Typed) UnmarshalJSON(text []byte) error {
 	delete(keys, "type")
 	parameters, err := json.Marshal(keys)
 	if err == nil {
-		t.Family, err = Decode(name, parameters)
+		t.Family, err = decode(name, parameters)
 	}
 	return err
 }

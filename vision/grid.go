@@ -16,7 +16,7 @@ const (
 	// more would spill out of the cache.
 	stripLines = 8
 	// leastLikelihood keeps the division in exchange defined. It changes no label: four neighbours
-	// at MaxSmoothness outweigh only a likelihood above 1e-14.
+	// at maxSmoothness outweigh only a likelihood above 1e-14.
 	leastLikelihood = 1e-20
 )
 

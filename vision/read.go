@@ -15,22 +15,22 @@ import (
 
 // The limits of an image. Segmenting takes four bytes for each pixel and state.
 const (
-	MaxSide        = 65_535
-	MaxPixels      = 128_000_000
-	MaxPixelStates = 512_000_000
+	maxSide        = 65_535
+	maxPixels      = 128_000_000
+	maxPixelStates = 512_000_000
 )
 
 func checkSize(width, height, states int) error {
 	switch pixels := int64(width) * int64(height); {
 	case width < 1 || height < 1:
 		return errors.New("the image has no pixels")
-	case max(width, height) > MaxSide:
-		return fmt.Errorf("the image is %d x %d pixels, and the limit is %d on a side", width, height, MaxSide)
-	case pixels > MaxPixels:
-		return fmt.Errorf("the image is %d x %d pixels, and the limit is %d megapixels", width, height, MaxPixels/1_000_000)
-	case pixels*int64(states) > MaxPixelStates:
+	case max(width, height) > maxSide:
+		return fmt.Errorf("the image is %d x %d pixels, and the limit is %d on a side", width, height, maxSide)
+	case pixels > maxPixels:
+		return fmt.Errorf("the image is %d x %d pixels, and the limit is %d megapixels", width, height, maxPixels/1_000_000)
+	case pixels*int64(states) > maxPixelStates:
 		return fmt.Errorf("the image is %d x %d pixels, and the limit for %d states is %d megapixels",
-			width, height, states, MaxPixelStates/1_000_000/states)
+			width, height, states, maxPixelStates/1_000_000/states)
 	}
 	return nil
 }

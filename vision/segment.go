@@ -21,10 +21,10 @@ const (
 	DefaultSmoothness = 1.5
 	DefaultWindow     = 48
 
-	MaxStates     = 32
-	MaxSmoothness = 8
-	MinWindow     = 24
-	MaxWindow     = 384
+	maxStates     = 32
+	maxSmoothness = 8
+	minWindow     = 24
+	maxWindow     = 384
 )
 
 // Options says how to segment. Only States is needed.
@@ -45,12 +45,12 @@ type Options struct {
 // Check reports an option that is out of range.
 func (o Options) Check() error {
 	switch {
-	case o.States < 2 || o.States > MaxStates:
-		return fmt.Errorf("the number of states must be from 2 to %d, not %d", MaxStates, o.States)
-	case !(o.Smoothness >= 0 && o.Smoothness <= MaxSmoothness):
-		return fmt.Errorf("the smoothness must be above 0 and at most %d, not %v", MaxSmoothness, o.Smoothness)
-	case o.Window != 0 && (o.Window < MinWindow || o.Window > MaxWindow):
-		return fmt.Errorf("the window must be from %d to %d pixels, not %d", MinWindow, MaxWindow, o.Window)
+	case o.States < 2 || o.States > maxStates:
+		return fmt.Errorf("the number of states must be from 2 to %d, not %d", maxStates, o.States)
+	case !(o.Smoothness >= 0 && o.Smoothness <= maxSmoothness):
+		return fmt.Errorf("the smoothness must be above 0 and at most %d, not %v", maxSmoothness, o.Smoothness)
+	case o.Window != 0 && (o.Window < minWindow || o.Window > maxWindow):
+		return fmt.Errorf("the window must be from %d to %d pixels, not %d", minWindow, maxWindow, o.Window)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ func TestStoredModelOpens(t *testing.T) {
 	check(t, err)
 	file, err := gzip.NewReader(bytes.NewReader(zipped))
 	check(t, err)
-	m, err := ReadModel(file)
+	m, err := Load(file)
 	check(t, err)
 	fasta, err := os.ReadFile("testdata/thr.fna")
 	check(t, err)

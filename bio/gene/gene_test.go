@@ -39,9 +39,9 @@ var sampleModel = sync.OnceValue(func() *Model {
 func TestSameResultInEveryGuise(t *testing.T) {
 	m, bases := sampleModel(), sample[0].Bases
 	var file bytes.Buffer
-	_, err := mustTrain(t, sample, Options{Code: Bacterial, Workers: 3}).WriteTo(&file)
+	err := mustTrain(t, sample, Options{Code: Bacterial, Workers: 3}).Save(&file)
 	check(t, err)
-	loaded, err := ReadModel(&file)
+	loaded, err := Load(&file)
 	check(t, err)
 	if *loaded != *m {
 		t.Error("the model depends on the workers, or changes when saved")

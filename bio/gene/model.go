@@ -41,18 +41,19 @@ func (m *Model) Describe() string {
 
 var format = pack.Format{Kind: "gene", Version: 1}
 
-// WriteTo saves the model, for [ReadModel].
-func (m *Model) WriteTo(to io.Writer) (int64, error) {
+// Save writes the model, with a version and a checksum.
+func (m *Model) Save(to io.Writer) error {
 	w := format.NewWriter()
 	pack.Put(w, "code", []int32{int32(m.code)})
 	pack.Put(w, "coding", []codingModel{m.coding})
 	pack.Put(w, "start", []startModel{m.start})
 	pack.Put(w, "spacing", []spacingModel{m.spacing})
-	return w.WriteTo(to)
+	_, err := w.WriteTo(to)
+	return err
 }
 
-// ReadModel loads a saved model.
-func ReadModel(r io.Reader) (*Model, error) {
+// Load reads what [Model.Save] wrote.
+func Load(r io.Reader) (*Model, error) {
 	file, err := format.Read(r)
 	if err != nil {
 		return nil, err

@@ -191,7 +191,7 @@ func (p *Profile) meanComposition() []float64 {
 func (p *Profile) longestLikely() int {
 	const tail = 1e-7
 	length := p.Len()
-	limit := max(length, min(20*length, MaxLen))
+	limit := max(length, min(20*length, maxLen))
 	type cell struct{ matched, inserted, deleted float64 }
 	cells, entering := make([]cell, length+1), 1.0
 	for residues := 1; residues < limit; residues++ {

@@ -83,8 +83,8 @@ func (m *msa) chooseColumns(o BuildOptions) error {
 	if !o.Hand {
 		m.columns = m.filledColumns(m.weights, false, func(filled, all float64) bool { return filled > 0 && filled >= (*o.SymbolFraction-1e-9)*all })
 	}
-	if len(m.columns) == 0 || len(m.columns) > MaxLen {
-		return fmt.Errorf("%d columns are full enough for a match state; a profile needs 1 to %d", len(m.columns), MaxLen)
+	if len(m.columns) == 0 || len(m.columns) > maxLen {
+		return fmt.Errorf("%d columns are full enough for a match state; a profile needs 1 to %d", len(m.columns), maxLen)
 	}
 	return nil
 }

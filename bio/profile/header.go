@@ -95,8 +95,8 @@ func (h *header) check() error {
 		return errors.New("the profile has no NAME")
 	case !h.hasAlphabet:
 		return fmt.Errorf("profile %s has no ALPH", h.Name)
-	case h.length < 1 || h.length > MaxLen:
-		return fmt.Errorf("profile %s needs a LENG from 1 to %d", h.Name, MaxLen)
+	case h.length < 1 || h.length > maxLen:
+		return fmt.Errorf("profile %s needs a LENG from 1 to %d", h.Name, maxLen)
 	case c != nil && min(c.MSV.Lambda, c.Viterbi.Lambda, c.Forward.Lambda) <= 0:
 		return fmt.Errorf("profile %s needs STATS for MSV, VITERBI and FORWARD, each with a positive slope", h.Name)
 	}

@@ -68,8 +68,8 @@ func (p *Profile) Len() int { return len(p.Nodes) - 1 }
 
 // check guards against a profile made by hand. Those that are read or built always pass.
 func (p *Profile) check() error {
-	if p.Alphabet > RNA || p.Len() < 1 || p.Len() > MaxLen {
-		return fmt.Errorf("profile %s needs an alphabet and 1 to %d match states", p.Name, MaxLen)
+	if p.Alphabet > RNA || p.Len() < 1 || p.Len() > maxLen {
+		return fmt.Errorf("profile %s needs an alphabet and 1 to %d match states", p.Name, maxLen)
 	}
 	size := p.Alphabet.Size()
 	if slices.ContainsFunc(p.Nodes[1:], func(n Node) bool { return len(n.Match) != size }) || p.Composition != nil && len(p.Composition) != size {

@@ -82,7 +82,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{edit("2.68618", "nan"), ">a\nA", `"nan" is not`},
 		{finger() + dna.String(), ">a\nA", "box is DNA, but finger is amino"},
 		{strings.Replace(dna.String(), "STATS", "GA 1\nSTATS", 1), ">a\nAC\n>b\nACE", "s: line 3: sequence b has 'E' at 3"},
-		{finger(), ">a\n" + strings.Repeat("A", MaxResidues+1), "the limit is"},
+		{finger(), ">a\n" + strings.Repeat("A", maxResidues+1), "the limit is"},
 	} {
 		for _, run := range []func(context.Context, Source[*Profile], Source[Sequence], Options, func(*Result) error) error{Search, Scan} {
 			err := run(t.Context(), profilesOf(c.profiles), sequencesOf(c.sequences), Options{Cutoffs: Gathering}, new(outputs).add)
@@ -117,9 +117,9 @@ func TestScanReadsProfilesAgainForEachBatch(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a batch is not short")
 	}
-	padding := Sequence{Name: "padding", Residues: bytes.Repeat([]byte("*"), MaxResidues)}
+	padding := Sequence{Name: "padding", Residues: bytes.Repeat([]byte("*"), maxResidues)}
 	sequences := []Sequence{{Name: "early", Residues: []byte(fingerConsensus)}}
-	for range batchBytes/MaxResidues + 1 {
+	for range batchBytes/maxResidues + 1 {
 		sequences = append(sequences, padding)
 	}
 	var found []string

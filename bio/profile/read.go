@@ -11,8 +11,8 @@ import (
 	"github.com/gohmm/hmm/bio/internal/seqio"
 )
 
-// MaxLen is the greatest number of match states in a profile.
-const MaxLen = 100_000
+// maxLen is the greatest number of match states in a profile.
+const maxLen = 100_000
 
 // reader reads the profiles of a HMMER3 text file, one at a time.
 type reader struct {

@@ -9,8 +9,8 @@ import (
 	"github.com/gohmm/hmm/bio/internal/seqio"
 )
 
-// MaxResidues is the greatest length of a sequence.
-const MaxResidues = 1_000_000
+// maxResidues is the greatest length of a sequence.
+const maxResidues = 1_000_000
 
 // Sequence is a protein or a piece of DNA.
 type Sequence struct {

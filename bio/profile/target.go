@@ -70,8 +70,8 @@ func blocks(sequences Source[Sequence], a Alphabet, size int) iter.Seq2[*block, 
 }
 
 func (b *block) add(s Sequence, a Alphabet, index int) error {
-	if len(s.Residues) > MaxResidues {
-		return s.errorf("has %d residues; the limit is %d, so cut it into pieces", len(s.Residues), MaxResidues)
+	if len(s.Residues) > maxResidues {
+		return s.errorf("has %d residues; the limit is %d, so cut it into pieces", len(s.Residues), maxResidues)
 	}
 	start := len(b.codes)
 	b.codes = slices.Grow(b.codes, len(s.Residues))[:start+len(s.Residues)]

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register("gene", geneCommand)
-	describers["gene"] = describeWith(gene.ReadModel, (*gene.Model).Describe)
+	describers["gene"] = describeWith(gene.Load, (*gene.Model).Describe)
 }
 
 func geneCommand() *cobra.Command {
@@ -99,10 +99,7 @@ func geneTrainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeFile(*path, func(w io.Writer) error {
-			_, err := m.WriteTo(w)
-			return err
-		})
+		return writeFile(*path, m.Save)
 	})
 	return cmd
 }
@@ -139,7 +136,7 @@ func trainGenes(contigs []gene.Contig, code gene.Code, workers int) (*gene.Model
 }
 
 func loadGeneModel(path string, code gene.Code) (*gene.Model, error) {
-	m, err := loadWith(path, gene.ReadModel)
+	m, err := loadWith(path, gene.Load)
 	if err == nil && code != 0 && code != m.Code() {
 		return nil, wrongCall(fmt.Sprintf("%s was trained with genetic code %d, not %d", path, m.Code(), code))
 	}

@@ -24,7 +24,7 @@ func activitySource(m *activity.Model) string {
 
 func speechSource(m *words.Model) string {
 	sum := fnv.New32a()
-	_, _ = m.WriteTo(sum)
+	_ = m.Save(sum)
 	return fmt.Sprintf("speech model %08x", sum.Sum32())
 }
 
@@ -59,7 +59,7 @@ func loadActivity(path, network string) (*activity.Model, error) {
 
 // loadSpeech reads a model, and any network for it.
 func loadSpeech(path, network string) (*words.Model, error) {
-	m, err := loadWith(path, words.ReadModel)
+	m, err := loadWith(path, words.Load)
 	if err != nil || network == "" {
 		return m, err
 	}
@@ -136,7 +136,7 @@ func neuralSpeechCommand() *cobra.Command {
 	}
 	in := addSpeechList(cmd)
 	addHybrid(cmd, "LIST", neural.ForSpeech(), func(model, data string, o *neural.Options) (*hmm.Data, []int32, error) {
-		m, err := loadWith(model, words.ReadModel)
+		m, err := loadWith(model, words.Load)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register("speech", speechCommand)
-	describers["speech"] = describeWith(words.ReadModel, speechSummary)
+	describers["speech"] = describeWith(words.Load, speechSummary)
 }
 
 func speechCommand() *cobra.Command {
@@ -64,18 +64,14 @@ recorded can be recognised too.`,
 		if err != nil {
 			return err
 		}
-		return saveWith(*path, m, speechSummary(m))
+		return saveWith(*path, m.Save, speechSummary(m))
 	})
 	return cmd
 }
 
 // saveWith writes a model, and then prints its summary unless the model went to standard output.
-func saveWith(path string, m io.WriterTo, summary string) error {
-	err := writeFile(path, func(w io.Writer) error {
-		_, err := m.WriteTo(w)
-		return err
-	})
-	if err != nil || isStdout(path) {
+func saveWith(path string, save func(io.Writer) error, summary string) error {
+	if err := writeFile(path, save); err != nil || isStdout(path) {
 		return err
 	}
 	return printText("", summary)

@@ -173,7 +173,7 @@ or a table with the columns file and text, as for training.`,
 	in, out := addSpeechList(cmd), addOutput(cmd)
 	phonemes := cmd.Flags().Bool("phonemes", false, "print a row for each phoneme; the model must have been trained with --lexicon")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
-		m, err := loadWith(args[0], words.ReadModel)
+		m, err := loadWith(args[0], words.Load)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -100,7 +101,7 @@ once, or a folder of them. Recordings of other speech, given with --other, cut f
 		if err != nil {
 			return err
 		}
-		return saveWith(*path, m, wakeSummary(m))
+		return saveWith(*path, func(w io.Writer) error { _, err := m.WriteTo(w); return err }, wakeSummary(m))
 	})
 	return cmd
 }

@@ -134,7 +134,7 @@ func (s *state) check() error {
 	switch {
 	case err != nil:
 		return err
-	case n > s.Options.States || len(s.Symbols) > MaxSymbols || len(s.Symbols) > 0 && !s.Options.Symbols:
+	case n > s.Options.States || len(s.Symbols) > maxSymbols || len(s.Symbols) > 0 && !s.Options.Symbols:
 		return errors.New("there are more states or symbols than the options allow")
 	case n > 0 && sum(s.Chain.Belief) < 0.5:
 		return errors.New("belief: it must add up to 1")

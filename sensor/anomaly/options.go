@@ -9,9 +9,9 @@ import (
 
 // Limits.
 const (
-	MaxColumns = 1000
-	MaxStates  = 64
-	MaxSymbols = 256 // beyond so many, a new symbol takes the place of the rarest
+	maxColumns = 1000
+	maxStates  = 64
+	maxSymbols = 256 // beyond so many, a new symbol takes the place of the rarest
 )
 
 // The defaults of [Options].
@@ -69,14 +69,14 @@ func (o Options) withDefaults() Options {
 
 func (o Options) check() error {
 	switch {
-	case o.Width < 1 || o.Width > MaxColumns:
-		return fmt.Errorf("a row has %d columns, and must have from 1 to %d", o.Width, MaxColumns)
+	case o.Width < 1 || o.Width > maxColumns:
+		return fmt.Errorf("a row has %d columns, and must have from 1 to %d", o.Width, maxColumns)
 	case o.Columns != nil && len(o.Columns) != o.Width:
 		return fmt.Errorf("there are %d names for %d columns", len(o.Columns), o.Width)
 	case o.Symbols && (o.Width > 1 || o.Period != 0):
 		return errors.New("symbols come in one column, and have no period")
-	case o.States < 1 || o.States > MaxStates:
-		return fmt.Errorf("states must be from 1 to %d", MaxStates)
+	case o.States < 1 || o.States > maxStates:
+		return fmt.Errorf("states must be from 1 to %d", maxStates)
 	case o.Recall < 2*warmUp:
 		return fmt.Errorf("recall must be at least %d rows", 2*warmUp)
 	case !isAmount(o.Period):

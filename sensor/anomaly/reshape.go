@@ -41,7 +41,7 @@ func (s *state) open() {
 // closestPair finds the two states whose merging loses least log-likelihood (Runnalls, 2007).
 func (s *state) closestPair() (a, b int, loss float64) {
 	weights := s.Chain.Weights
-	var own [MaxStates]float64
+	var own [maxStates]float64
 	for i := range weights {
 		own[i] = s.pooledCost(i, i) / 2
 	}

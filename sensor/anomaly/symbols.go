@@ -74,7 +74,7 @@ func (s *state) admit(name string) {
 	ch.enter(state, s.from)
 
 	index := len(s.Symbols)
-	if index < MaxSymbols {
+	if index < maxSymbols {
 		s.Symbols = append(s.Symbols, symbol{Counts: make([]float64, ch.states())})
 	} else {
 		index = s.evict()

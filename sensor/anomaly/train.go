@@ -23,8 +23,8 @@ type Training struct {
 	Workers int // the default is one per core
 }
 
-// LeastTrainingRows is the fewest rows that [Train] takes.
-const LeastTrainingRows = 200
+// leastTrainingRows is the fewest rows that [Train] takes.
+const leastTrainingRows = 200
 
 // Train learns what is normal. It watches the data once, fits the states again by Baum-Welch,
 // and then goes through the data to see how far each signal strays under those states.
@@ -138,10 +138,10 @@ func (s *state) checkEnough(data []Series) error {
 		}
 	}
 	for k, count := range seen {
-		if count >= LeastTrainingRows {
+		if count >= leastTrainingRows {
 			continue
 		}
-		problem := fmt.Sprintf("has %d values, and training needs at least %d", count, LeastTrainingRows)
+		problem := fmt.Sprintf("has %d values, and training needs at least %d", count, leastTrainingRows)
 		if s.Options.Columns != nil {
 			return fmt.Errorf("column %q %s", s.Options.Columns[k], problem)
 		} else if len(seen) > 1 {

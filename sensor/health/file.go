@@ -66,13 +66,13 @@ func (w *wear) check(sensors int) error {
 	for _, part := range []struct {
 		name        string
 		count, most int
-	}{{"modes", len(w.Modes), MaxModes}, {"indexes", len(w.Indexes), MaxModes + 1}, {"paces", len(w.Paces), mostPaces}} {
+	}{{"modes", len(w.Modes), maxModes}, {"indexes", len(w.Indexes), maxModes + 1}, {"paces", len(w.Paces), mostPaces}} {
 		if part.count < 1 || part.count > part.most {
 			return fmt.Errorf("there must be from 1 to %d %s", part.most, part.name)
 		}
 	}
-	if w.stages() < 1 || w.stages() > MaxStages {
-		return fmt.Errorf("there must be from 1 to %d dwells", MaxStages)
+	if w.stages() < 1 || w.stages() > maxStages {
+		return fmt.Errorf("there must be from 1 to %d dwells", maxStages)
 	}
 	err := cmp.Or(
 		valid.Row("paces", w.Paces, len(w.Paces), positive), valid.Count("intercepts", len(w.Levels.Intercepts), len(w.Modes)*w.stages()),

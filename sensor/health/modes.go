@@ -12,8 +12,8 @@ import (
 	"github.com/gohmm/hmm/internal/kernel"
 )
 
-// MaxModes is the most ways to fail that a model tells apart.
-const MaxModes = 4
+// maxModes is the most ways to fail that a model tells apart.
+const maxModes = 4
 
 // findModes groups failed units by the direction in which their sensors drifted at the end.
 // If count is 0, it finds as many groups as are clearly apart.
@@ -31,7 +31,7 @@ func findModes(units []*unit, count int, seed uint64) (modes []int, found int) {
 	modes, found = make([]int, len(units)), 1
 	// At this gap two directions differ by 45 degrees.
 	const leastGap, fewestUnits, tries = 0.77, 3, 10
-	for k := 2; k <= min(MaxModes, len(units)) && found != count; k++ {
+	for k := 2; k <= min(maxModes, len(units)) && found != count; k++ {
 		best := grouping{scatter: math.Inf(1)}
 		for range tries {
 			if g := newGrouping(ends, cluster.KMeans(points, weights, k, rng)[:len(units)], k); g.scatter < best.scatter {

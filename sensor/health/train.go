@@ -14,8 +14,8 @@ import (
 
 // Limits on what Train takes.
 const (
-	MaxStages  = 80
-	MaxColumns = 500
+	maxStages  = 80
+	maxColumns = 500
 )
 
 // DefaultStages is the default of Options.Stages.
@@ -90,16 +90,16 @@ func (o *Options) check(d *hmm.Data) error {
 	switch {
 	case d.Values() == nil:
 		return errSymbols
-	case d.Columns() > MaxColumns:
-		return fmt.Errorf("%d columns are more than the limit of %d", d.Columns(), MaxColumns)
+	case d.Columns() > maxColumns:
+		return fmt.Errorf("%d columns are more than the limit of %d", d.Columns(), maxColumns)
 	case len(o.Censored) != d.Sequences():
 		return fmt.Errorf("there are %d marks of censoring for %d units", len(o.Censored), d.Sequences())
 	case !slices.Contains(o.Censored, false):
 		return errors.New("no unit has failed, so there is nothing to say how a life ends")
-	case o.Stages < 0 || o.Stages > MaxStages:
-		return fmt.Errorf("the number of stages must be from 1 to %d, not %d", MaxStages, o.Stages)
-	case o.Modes < 0 || o.Modes > MaxModes:
-		return fmt.Errorf("the number of modes must be from 1 to %d, not %d", MaxModes, o.Modes)
+	case o.Stages < 0 || o.Stages > maxStages:
+		return fmt.Errorf("the number of stages must be from 1 to %d, not %d", maxStages, o.Stages)
+	case o.Modes < 0 || o.Modes > maxModes:
+		return fmt.Errorf("the number of modes must be from 1 to %d, not %d", maxModes, o.Modes)
 	}
 	return valid.Names("columns", o.Columns, d.Columns())
 }

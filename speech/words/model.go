@@ -64,7 +64,7 @@ func (m *Model) Phonemes() []string {
 func (m *Model) Scorer() Scorer { return m.scorer }
 
 // WithScorer returns the same model with other scores for its states, such as those of a network
-// that was trained on [Transcript.States]. [Model.WriteTo] does not save the scorer.
+// that was trained on [Transcript.States]. [Model.Save] does not save the scorer.
 func (m *Model) WithScorer(s Scorer) *Model {
 	other := *m
 	other.scorer = s
@@ -103,8 +103,8 @@ func (m *Model) statesOf(entry int) (states []int32) {
 
 var format = pack.Format{Kind: "speech", Version: 1}
 
-// WriteTo saves the model, for [ReadModel].
-func (m *Model) WriteTo(to io.Writer) (int64, error) {
+// Save writes the model, with a version and a checksum.
+func (m *Model) Save(to io.Writer) error {
 	w := format.NewWriter()
 	m.mixtures.Put(w)
 	if m.phonemes {
@@ -118,11 +118,12 @@ func (m *Model) WriteTo(to io.Writer) (int64, error) {
 	pack.Put(w, "pronunciations", m.pronunciations)
 	w.PutStrings("vocabulary", m.vocabulary)
 	w.PutStrings("phrases", m.phrases)
-	return w.WriteTo(to)
+	_, err := w.WriteTo(to)
+	return err
 }
 
-// ReadModel loads a saved model.
-func ReadModel(r io.Reader) (*Model, error) {
+// Load reads what [Model.Save] wrote.
+func Load(r io.Reader) (*Model, error) {
 	f, err := format.Read(r)
 	if err != nil {
 		return nil, err

@@ -49,7 +49,7 @@ func recognise(t *testing.T, m *words.Model, g words.Grammar, sound audio.Sound)
 func saved(t *testing.T, m *words.Model) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	_, err := m.WriteTo(&file)
+	err := m.Save(&file)
 	check(t, err)
 	return file.Bytes()
 }
@@ -175,7 +175,7 @@ func TestModelFiles(t *testing.T) {
 	old, err := os.ReadFile("testdata/whistles.hmm")
 	check(t, err)
 	for _, file := range [][]byte{old, saved(t, m)} {
-		loaded, err := words.ReadModel(bytes.NewReader(file))
+		loaded, err := words.Load(bytes.NewReader(file))
 		check(t, err)
 		if got := recognise(t, loaded, words.Grammar{Connected: true}, samples.Say("fe ab", 7)).Text(); got != "fe Ab" {
 			t.Errorf("got %q", got)

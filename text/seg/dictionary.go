@@ -15,8 +15,8 @@ import (
 	"github.com/gohmm/hmm/text/seg/internal/unit"
 )
 
-// LongestEntry is the most characters in a word of the user's.
-const LongestEntry = 100
+// longestEntry is the most characters in a word of the user's.
+const longestEntry = 100
 
 const (
 	// corpusSize is that behind jieba's frequencies, which users' dictionaries follow.
@@ -115,8 +115,8 @@ func checkWord(word string) (string, error) {
 		return "", fmt.Errorf("%q: %w", word, ErrNotUTF8)
 	case strings.ContainsAny(word, "\r\n"):
 		return "", fmt.Errorf("%q has a line break", word)
-	case utf8.RuneCountInString(word) > LongestEntry:
-		return "", fmt.Errorf("%.20q... is longer than %d characters", word, LongestEntry)
+	case utf8.RuneCountInString(word) > longestEntry:
+		return "", fmt.Errorf("%.20q... is longer than %d characters", word, longestEntry)
 	}
 	return word, nil
 }

@@ -26,8 +26,8 @@ func Discover(ctx context.Context, c *Corpus, intents int, o Options) (*Model, e
 	switch err := c.check(false); {
 	case err != nil:
 		return nil, err
-	case intents < 2 || intents > MaxAccurateTags:
-		return nil, fmt.Errorf("the number of intents must be from 2 to %d", MaxAccurateTags)
+	case intents < 2 || intents > maxAccurateTags:
+		return nil, fmt.Errorf("the number of intents must be from 2 to %d", maxAccurateTags)
 	case intents > len(c.Tokens):
 		return nil, fmt.Errorf("%d utterances are too few for %d intents", len(c.Tokens), intents)
 	}

@@ -135,7 +135,7 @@ func findStrayTag(c *Corpus, names []string) error {
 		return p == first && kind != "" && slices.Contains(names, "I"+name[1:])
 	}
 	at := slices.IndexFunc(c.Tags, isStray)
-	if at < 0 || len(names) > MaxTags || !slices.ContainsFunc(names, isContinued) || countIf(names, isStray) > 1 && countIf(c.Tags, isStray) > len(c.Tags)/100 {
+	if at < 0 || len(names) > maxTags || !slices.ContainsFunc(names, isContinued) || countIf(names, isStray) > 1 && countIf(c.Tags, isStray) > len(c.Tags)/100 {
 		return nil
 	}
 	sentence, _ := slices.BinarySearch(c.Ends, at+1)

@@ -46,7 +46,7 @@ func Load(r io.Reader) (*Model, error) {
 	if s := file.Strings("scheme"); len(s) > 0 {
 		m.scheme = s
 	}
-	if len(about) != 2 || Kind(about[0]) > Intents || len(m.tags) == 0 || len(m.tags) > MaxTags || !m.scheme.sound() {
+	if len(about) != 2 || Kind(about[0]) > Intents || len(m.tags) == 0 || len(m.tags) > maxTags || !m.scheme.sound() {
 		return nil, pack.Damaged("its description makes no sense")
 	}
 	m.kind, m.speakers = Kind(about[0]), about[1] != 0

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// MaxLine is the length of the longest line that a Reader takes, in bytes.
-const MaxLine = 64 << 20
+// maxLine is the length of the longest line that a Reader takes, in bytes.
+const maxLine = 64 << 20
 
 // lines cuts text into lines that share the memory of large blocks.
 type lines struct {
@@ -24,8 +24,8 @@ type lines struct {
 // fill adds a block to the rest.
 func (l *lines) fill() error {
 	const blockSize = 256 << 10
-	if len(l.rest) > MaxLine {
-		return fmt.Errorf("the line is longer than %d MB", MaxLine>>20)
+	if len(l.rest) > maxLine {
+		return fmt.Errorf("the line is longer than %d MB", maxLine>>20)
 	}
 	l.buffer = resize(l.buffer, max(blockSize, len(l.rest)))
 	n, err := io.ReadFull(l.in, l.buffer)

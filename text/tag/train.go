@@ -11,8 +11,8 @@ import (
 
 // The most tags that a model can have. Each type of entity counts as up to four.
 const (
-	MaxTags         = 1024
-	MaxAccurateTags = 256 // also for dialogue acts
+	maxTags         = 1024
+	maxAccurateTags = 256 // also for dialogue acts
 )
 
 var errNoSpeakers = errors.New("the model was trained with speakers, and none are given")
@@ -53,10 +53,10 @@ func Train(ctx context.Context, c *Corpus, o Options) (*Model, error) {
 	switch n := len(m.tags); {
 	case n == 1:
 		return nil, fmt.Errorf("every token has the tag %q, so there is nothing to learn; is it the right column?", c.Tags[0])
-	case n > MaxTags:
-		return nil, fmt.Errorf("there are %d different tags, such as %q, and the limit is %d; is it the right column?", n, m.tags[n-1], MaxTags)
-	case n > MaxAccurateTags && (o.Accurate || o.Dialogue):
-		return nil, fmt.Errorf("there are %d different tags, and the limit for accurate and dialogue models is %d", n, MaxAccurateTags)
+	case n > maxTags:
+		return nil, fmt.Errorf("there are %d different tags, such as %q, and the limit is %d; is it the right column?", n, m.tags[n-1], maxTags)
+	case n > maxAccurateTags && (o.Accurate || o.Dialogue):
+		return nil, fmt.Errorf("there are %d different tags, and the limit for accurate and dialogue models is %d", n, maxAccurateTags)
 	}
 
 	var err error

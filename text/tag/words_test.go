@@ -134,7 +134,7 @@ func TestMillionTokenSentence(t *testing.T) {
 
 func TestTrainingRefuses(t *testing.T) {
 	many := new(Corpus)
-	for i := range MaxTags + 1 {
+	for i := range maxTags + 1 {
 		many.Add([]string{"w"}, []string{strconv.Itoa(i)})
 	}
 	for want, c := range map[string]*Corpus{
