@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/markov"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Constraints is what a learnt chain must obey. In all of them a negative state counts from
@@ -164,7 +165,7 @@ func (f *frame) allowStarts(c Constraints, states int, init *Model) error {
 				sources[to] = 0
 			}
 		})
-		if total(sources) > 0 {
+		if nums.Sum(sources) > 0 {
 			f.first = sources
 		}
 	}
@@ -173,7 +174,7 @@ func (f *frame) allowStarts(c Constraints, states int, init *Model) error {
 			f.first[state] = 0
 		}
 	}
-	if total(f.first) == 0 {
+	if nums.Sum(f.first) == 0 {
 		return errors.New("the initial model never starts in a state that the constraints allow")
 	}
 	return nil
@@ -236,7 +237,7 @@ func (f *frame) impose(m *Model) *Model {
 
 // normalise leaves alone, to the bit, what already adds up to 1.
 func normalise(probabilities []float64) {
-	if sum := total(probabilities); sum < 1-1e-14 || sum > 1+1e-14 {
+	if sum := nums.Sum(probabilities); sum < 1-1e-14 || sum > 1+1e-14 {
 		for i := range probabilities {
 			probabilities[i] /= sum
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // visits is how many observations each state explains.
@@ -97,7 +98,7 @@ func (m *Model) portray(sample corpus) *portrait {
 		for other := range losses {
 			losses[other] = own - floats.Dot(weights, scores.Row(other))
 		}
-		p.sizes, p.losses = append(p.sizes, total(weights)), append(p.losses, losses)
+		p.sizes, p.losses = append(p.sizes, nums.Sum(weights)), append(p.losses, losses)
 	}
 	return p
 }

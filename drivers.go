@@ -122,7 +122,7 @@ func idleDrivers(d *Data, count, states int) *Drivers {
 	defer spill.Free(column)
 	for c := d.columns - count; c < d.columns; c++ {
 		for row := range column {
-			column[row] = d.value(row, c)
+			column[row] = d.At(row, c)
 		}
 		mean, variance := cluster.Moments(column)
 		scale := math.Sqrt(variance)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/dirichlet"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/sojourn"
 	"github.com/gohmm/hmm/internal/trellis"
 	"github.com/gohmm/hmm/internal/valid"
@@ -40,7 +41,7 @@ func (m *Model) setDurations(durations [][]float64) error {
 		if err := valid.Normalise(field, lengths); err != nil {
 			return err
 		}
-		if m.tail(state).Leave == 0 && total(lengths[:len(lengths)-1]) > 0 {
+		if m.tail(state).Leave == 0 && nums.Sum(lengths[:len(lengths)-1]) > 0 {
 			return fmt.Errorf("%s ends a stay, but the state's transitions lead nowhere else", field)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/kernel"
 	"github.com/gohmm/hmm/internal/markov"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/spill"
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -40,7 +41,7 @@ func (t *trainer) expect(ctx context.Context, m *Model, c corpus, workers int) (
 		return nil, 0, locate(err, job, c.Data)
 	}
 	m.foldCounts(counts)
-	return counts, total(scores), nil
+	return counts, nums.Sum(scores), nil
 }
 
 // labelledJob rules out the paths that contradict a label.

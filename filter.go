@@ -198,7 +198,7 @@ func (f *Filter) record(d *Data, from, to int, inGap bool) {
 	for row := max(to-f.model.input.Lags, from); row < to; row++ {
 		copy(f.past[d.columns:], f.past)
 		for c := range d.columns {
-			f.past[c] = d.value(row, c)
+			f.past[c] = d.At(row, c)
 		}
 	}
 }

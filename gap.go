@@ -28,7 +28,7 @@ func (f *Filter) findGap(d *Data, rows int) (from, whole int) {
 	for row := range rows {
 		whole++
 		for c := range len(in.Columns) - in.Covariates {
-			if math.IsNaN(d.value(row, c)) {
+			if math.IsNaN(d.At(row, c)) {
 				whole = 0
 			}
 		}
@@ -50,7 +50,7 @@ func (f *Filter) markGap() {
 func (g *gap) extend(d *Data, from, to int) {
 	for row := from; row < min(to, from+longestGap-g.length); row++ {
 		for c := range d.columns {
-			g.rows = append(g.rows, d.value(row, c))
+			g.rows = append(g.rows, d.At(row, c))
 		}
 	}
 	g.length += to - from

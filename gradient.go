@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/spill"
 )
 
@@ -39,7 +40,7 @@ func (m *Model) Gradient(d *Data, options ...Option) (Gradient, error) {
 		return Gradient{}, locate(err, job, d)
 	}
 	n := m.States()
-	g := Gradient{LogLik: total(scores), Start: make([]float64, n), Transitions: make([]float64, n*n)}
+	g := Gradient{LogLik: nums.Sum(scores), Start: make([]float64, n), Transitions: make([]float64, n*n)}
 	if m.drivers != nil {
 		g.setMoves(d, smoothed, m.histories())
 	} else {

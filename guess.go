@@ -9,6 +9,7 @@ import (
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/cluster"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // guesser makes models to start from, by dividing a sample of the data among the states.
@@ -152,18 +153,18 @@ func (g *guesser) followTopology(clusters []int) {
 // followLabels gives labelled rows their labels, and the clusters with fewest labels to the
 // states that have none. If spread is set, other rows take the commonest label in their cluster.
 func (g *guesser) followLabels(clusters []int, spread bool) (states []int, weights []float64) {
-	votes := zeros(g.States, g.labelled)
+	votes := nums.Zeros(g.States, g.labelled)
 	for row, label := range g.sample.labels {
 		if label != Missing {
 			votes[clusters[row]][label]++
 		}
 	}
 	byVotes := rotation(0, g.States)
-	slices.SortStableFunc(byVotes, func(a, b int) int { return cmp.Compare(total(votes[b]), total(votes[a])) })
+	slices.SortStableFunc(byVotes, func(a, b int) int { return cmp.Compare(nums.Sum(votes[b]), nums.Sum(votes[a])) })
 	stateOf := inverse(byVotes)
 	for cluster, state := range stateOf {
 		if state < g.labelled {
-			if stateOf[cluster] = Missing; spread && total(votes[cluster]) > 0 {
+			if stateOf[cluster] = Missing; spread && nums.Sum(votes[cluster]) > 0 {
 				stateOf[cluster] = floats.MaxIdx(votes[cluster])
 			}
 		}
@@ -182,12 +183,8 @@ func (g *guesser) followLabels(clusters []int, spread bool) (states []int, weigh
 
 func uniform(n int) []float64 { return slices.Repeat([]float64{1 / float64(n)}, n) }
 
-func zeros(rows, columns int) [][]float64 {
-	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
-}
-
 func (g *guesser) countMoves(states []int, weights []float64) [][]float64 {
-	counts := zeros(g.States, g.States)
+	counts := nums.Zeros(g.States, g.States)
 	for row := 1; row < g.sample.Rows(); row++ {
 		counts[states[row-1]][states[row]] += weights[row-1] * weights[row]
 	}

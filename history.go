@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/gohmm/hmm/internal/cluster"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
@@ -91,7 +92,7 @@ func (w *walker) next(history int, past []float64, rng *rand.Rand) int {
 	m, targets, odds := w.model, w.targets[history], w.odds[history]
 	if m.drivers != nil {
 		w.driven = m.drivenRow(w.driven[:0], history%m.States(), past)
-		if total(w.driven) > 0 { // given odds may all be 0
+		if nums.Sum(w.driven) > 0 { // given odds may all be 0
 			odds = mapped(targets, func(to int) float64 { return w.driven[to%m.States()] })
 		}
 	}

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
-	"runtime"
 	"slices"
 
+	"github.com/gohmm/hmm/internal/nums"
+	"github.com/gohmm/hmm/internal/parallel"
 	"github.com/gohmm/hmm/internal/spill"
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -16,12 +17,7 @@ type Option struct{ workers int }
 
 // Workers lets inference use up to n goroutines, or one per core if n is 0.
 // Without it, inference stays on the caller's goroutine.
-func Workers(n int) Option {
-	if n <= 0 {
-		n = runtime.GOMAXPROCS(0)
-	}
-	return Option{n}
-}
+func Workers(n int) Option { return Option{parallel.Workers(n)} }
 
 func workers(options []Option) int {
 	if len(options) == 0 {
@@ -51,17 +47,10 @@ func locate(err error, job trellis.Job, d *Data) error {
 	return d.errorAt(job.FirstImpossible(sequence), -1, ErrImpossible)
 }
 
-func total(values []float64) (sum float64) {
-	for _, x := range values {
-		sum += x
-	}
-	return sum
-}
-
 // Score is the log-likelihood of all the data. It is -Inf if the model rules the data out.
 func (m *Model) Score(d *Data, options ...Option) (float64, error) {
 	scores, err := m.Scores(d, options...)
-	return total(scores), err
+	return nums.Sum(scores), err
 }
 
 // Scores is the log-likelihood of each sequence.
@@ -97,7 +86,7 @@ func (m *Model) Decode(d *Data, options ...Option) (Path, error) {
 	if err != nil {
 		return Path{}, locate(err, job, d)
 	}
-	return Path{m.foldPath(states), total(scores)}, nil
+	return Path{m.foldPath(states), nums.Sum(scores)}, nil
 }
 
 // Posterior is the probability of each state at each row, given the whole of its sequence.
@@ -122,7 +111,7 @@ func (m *Model) Posterior(d *Data, options ...Option) (Posterior, error) {
 	if err != nil {
 		return Posterior{}, locate(err, job, d)
 	}
-	return Posterior{m.foldRows(smoothed), m.States(), total(scores)}, nil
+	return Posterior{m.foldRows(smoothed), m.States(), nums.Sum(scores)}, nil
 }
 
 // Forward returns the textbook table of rows × states: the log-probability of a sequence up to

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/trellis"
 	"github.com/gohmm/hmm/internal/valid"
 	"github.com/gohmm/hmm/transform"
@@ -121,13 +122,7 @@ func (m *Model) setEmission(family emit.Family) (err error) {
 // Params returns a copy of the parameters.
 func (m *Model) Params() Params { return m.reordered(m.everyState()) }
 
-func (m *Model) everyState() []int {
-	states := make([]int, m.States())
-	for i := range states {
-		states[i] = i
-	}
-	return states
-}
+func (m *Model) everyState() []int { return nums.UpTo(m.States()) }
 
 // reordered gives the parameters with state order[i] as state i.
 func (m *Model) reordered(order []int) Params {

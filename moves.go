@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -127,7 +128,7 @@ func inverse(order []int) []int {
 // matrix and list give the moves with state order[i] as state i.
 func (m *moves) matrix(order []int) [][]float64 {
 	n, place := m.states(), inverse(order)
-	matrix := slices.Collect(slices.Chunk(make([]float64, n*n), n))
+	matrix := nums.Zeros(n, n)
 	m.each(func(from, to int, p float64) { matrix[place[from]][place[to]] = p })
 	return matrix
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
@@ -144,7 +145,7 @@ func (a anchored) Accumulate(sums []float64, b *emit.Batch, weights emit.Matrix)
 func (p *point) endings() []float64 {
 	endings := p.visits()
 	for state, visits := range endings {
-		endings[state] = max(visits-total(p.model.moves.row(p.counts.Edges, state)), 1e-15*visits)
+		endings[state] = max(visits-nums.Sum(p.model.moves.row(p.counts.Edges, state)), 1e-15*visits)
 	}
 	normalise(endings)
 	return endings

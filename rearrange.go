@@ -10,6 +10,7 @@ import (
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/cluster"
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // rearrange escapes peaks at which two states do the work of one and another does the work of
@@ -107,7 +108,7 @@ func (g *guesser) mergeAndSplit(m *Model, p *portrait, pair [2]int, split int, r
 		row[half[0]], row[half[1]] = stay*both, (1-stay)*both
 	}
 	for _, row := range flows {
-		floats.AddConst(0.05*(total(row)+1)/float64(len(row)), row) // EM is slow to revive what is near zero
+		floats.AddConst(0.05*(nums.Sum(row)+1)/float64(len(row)), row) // EM is slow to revive what is near zero
 		normalise(row)
 	}
 	return g.build(flows, emit.Matrix(weights), rng)

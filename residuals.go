@@ -49,7 +49,7 @@ func (m *Model) Residuals(d *Data) ([]float64, error) {
 		m.drive(o.odds, f.past)
 		copy(o.row, f.row.values)
 		for c, domain := range m.input.Columns[:d.columns-m.input.Covariates] {
-			x := d.value(row, c)
+			x := d.At(row, c)
 			place := o.cdf(c, x)
 			if domain.Discrete() {
 				place = (place + o.cdf(c, x-1)) / 2

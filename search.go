@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // defaultRestarts is one if the labels leave nothing to search for.
@@ -117,16 +117,7 @@ func (t *trainer) advanceAll(climbs []*climb, iterations int) {
 }
 
 func (t *trainer) each(count int, do func(i int)) {
-	if count == 1 {
-		do(0)
-		return
-	}
-	var group errgroup.Group
-	group.SetLimit(t.Workers)
-	for i := range count {
-		group.Go(func() error { do(i); return nil })
-	}
-	_ = group.Wait() // errors stay with their climbs
+	parallel.For(count, t.Workers, func(_, i int) { do(i) })
 }
 
 // ranked sorts climbs, best first. A spike can have any likelihood, so a climb with one ranks

@@ -36,7 +36,7 @@ func (o *observed) load(b *emit.Batch, rows []int32, origin func(cell int) int) 
 		kernel.Gather(now, d.values, d.columns, rows)
 	} else {
 		for cell, row := range rows {
-			all.Values[cell] = d.value(int(row), 0)
+			all.Values[cell] = d.At(int(row), 0)
 		}
 	}
 	if o.lags > 0 {
@@ -71,7 +71,7 @@ func (o *observed) loadLags(all kernel.Matrix, rows []int32, origin func(cell in
 func (o *observed) valueFrom(first, row, column int) float64 {
 	switch {
 	case row >= first:
-		return o.data.value(row, column)
+		return o.data.At(row, column)
 	case row < 0 && o.past != nil:
 		return o.past[(-row-1)*o.data.columns+column]
 	}

@@ -65,7 +65,7 @@ func (d *Data) sampleOfColumn(column int) (values []float64) {
 		length := min(gap, d.Rows()-first)
 		offset := rng.IntN(length) // a fixed stride could fall in step with a cycle in the data
 		for i := range length {
-			if x := d.value(first+(offset+i)%length, column); !math.IsNaN(x) {
+			if x := d.At(first+(offset+i)%length, column); !math.IsNaN(x) {
 				values = append(values, x)
 				break
 			}
@@ -105,7 +105,7 @@ func (d *Data) hasWholeRows(in emit.Input) bool {
 		before := 0
 		for row, end := d.Bounds(sequence); row < end; row++ {
 			c := 0
-			for c < d.columns && !math.IsNaN(d.value(row, c)) {
+			for c < d.columns && !math.IsNaN(d.At(row, c)) {
 				c++
 			}
 			if c == d.columns && before >= in.Lags {

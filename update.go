@@ -5,6 +5,7 @@ import (
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/internal/dirichlet"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/trellis"
 )
 
@@ -85,7 +86,7 @@ func smoothedCounts(m *moves, estimates, counts []float64, pseudocount float64) 
 	smoothed := make([]float64, 0, len(counts))
 	for from := range m.states() {
 		row := m.row(counts, from)
-		sum := total(row) + pseudocount*float64(len(row)) + trace
+		sum := nums.Sum(row) + pseudocount*float64(len(row)) + trace
 		for _, p := range m.row(estimates, from) {
 			smoothed = append(smoothed, sum*max(p, trace))
 		}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/metrics"
 )
 
@@ -29,7 +30,7 @@ func (c *calibration) probabilities(scores []float64) []float64 {
 	for class, score := range scores {
 		p[class] = c.Priors[class] * math.Exp(c.Sharpness*(score-best))
 	}
-	floats.Scale((1-c.Doubt)/floats.Sum(p), p)
+	floats.Scale((1-c.Doubt)/nums.Sum(p), p)
 	floats.AddConst(c.Doubt/float64(len(p)), p)
 	return p
 }

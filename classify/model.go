@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 )
 
@@ -79,7 +80,7 @@ func (m *Model) Classify(d *hmm.Data, workers int) ([]Prediction, error) {
 		return nil, fmt.Errorf("the model takes %d columns, and the data has %d", m.width, d.Columns())
 	}
 	const casesPerTask = 64
-	all, tasks := split(d), slices.Collect(slices.Chunk(upTo(d.Sequences()), casesPerTask))
+	all, tasks := split(d), slices.Collect(slices.Chunk(nums.UpTo(d.Sequences()), casesPerTask))
 	predictions := make([]Prediction, d.Sequences())
 	err := parallel.Try(len(tasks), workers, func(task int) error {
 		some := all.pick(tasks[task])
@@ -101,7 +102,7 @@ func (m *Model) Classify(d *hmm.Data, workers int) ([]Prediction, error) {
 
 // scores has a row for each case and a column for each class.
 func (m *Model) scores(c cases) ([][]float64, error) {
-	sums := zeros(c.count(), len(m.labels))
+	sums := nums.Zeros(c.count(), len(m.labels))
 	for _, member := range m.members {
 		steps := member.design.steps(c)
 		member.scaling.apply(steps)
@@ -121,7 +122,7 @@ func scoresPerStep(models []*hmm.Model, steps cases) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores := zeros(steps.count(), len(models))
+	scores := nums.Zeros(steps.count(), len(models))
 	for class, model := range models {
 		logLiks, err := model.Scores(d)
 		if err != nil {
@@ -145,16 +146,4 @@ func addScaled(sums [][]float64, weight float64, scores [][]float64) {
 	for i, row := range scores {
 		floats.AddScaled(sums[i], weight, row)
 	}
-}
-
-func zeros(rows, columns int) [][]float64 {
-	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
-}
-
-func upTo(n int) []int {
-	list := make([]int, n)
-	for i := range list {
-		list[i] = i
-	}
-	return list
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 	"github.com/gohmm/hmm/metrics"
 )
@@ -65,7 +66,7 @@ func Train(ctx context.Context, d *hmm.Data, classes []int32, o Options) (*Resul
 		return nil, err
 	}
 	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns), sequence: o.Sequence, alphabet: slices.Clone(o.Symbols), width: d.Columns()}
-	kept, scores := s.trials[:min(cmp.Or(o.Designs, DefaultDesigns), len(s.trials))], zeros(len(s.tested), len(o.Labels))
+	kept, scores := s.trials[:min(cmp.Or(o.Designs, DefaultDesigns), len(s.trials))], nums.Zeros(len(s.tested), len(o.Labels))
 	for _, trial := range kept {
 		steps := trial.Design.steps(t.cases)
 		next := member{design: trial.Design, scaling: trial.Design.newScaling(steps), weight: trial.sharpness / float64(len(kept))}

@@ -116,15 +116,6 @@ func repeated(row []float64, count int) [][]float64 {
 	return pick([][]float64{row}, make([]int, count))
 }
 
-// upTo lists the numbers from 0 to n - 1.
-func upTo(n int) []int {
-	list := make([]int, n)
-	for i := range list {
-		list[i] = i
-	}
-	return list
-}
-
 func each(d Domain, columns int) Input { return Input{Columns: slices.Repeat([]Domain{d}, columns)} }
 
 // noEvidence is a total weight too small to estimate anything from: the kernels drop terms

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -117,13 +118,13 @@ func (r Regression) Compile() (Emission, error) {
 		return nil, err
 	}
 	d := len(r.Intercepts[0])
-	e := &regression{r: r.with(upTo(len(r.Intercepts))), targets: d, columns: d + r.Covariates}
+	e := &regression{r: r.with(nums.UpTo(len(r.Intercepts))), targets: d, columns: d + r.Covariates}
 	for lag := 1; lag <= r.Lags; lag++ {
 		for c := range d {
 			e.sources = append(e.sources, lag*e.columns+c)
 		}
 	}
-	e.sources = slices.Concat(e.sources, upTo(e.columns)[d:], upTo(d))
+	e.sources = slices.Concat(e.sources, nums.UpTo(e.columns)[d:], nums.UpTo(d))
 	e.regressors, e.centres = len(e.sources)-d, make([]float64, len(e.sources))
 	for k := 0; len(r.Centres) > 0 && k < len(e.sources); k++ {
 		e.centres[k] = r.Centres[e.sources[k]%e.columns]

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // noiseFloor turns the variance floor of a column into that of its residuals, which can be far
@@ -44,7 +46,7 @@ func (s square) solve(b []float64) {
 // Update regresses the residuals, which gives the step to take from the present coefficients.
 func (e *regression) Update(sums []float64, p Prior) (Family, []int) {
 	n, side := len(e.noises), e.side()
-	next, products := e.r.with(upTo(n)), make([]square, n)
+	next, products := e.r.with(nums.UpTo(n)), make([]square, n)
 	for i := range products {
 		products[i] = square{side, sums[i*side*side:][:side*side]}
 	}
@@ -77,9 +79,9 @@ func (e *regression) Update(sums []float64, p Prior) (Family, []int) {
 // teams divides the states into those that share a parameter.
 func teams(states int, shared bool) [][]int {
 	if shared {
-		return [][]int{upTo(states)}
+		return [][]int{nums.UpTo(states)}
 	}
-	return slices.Collect(slices.Chunk(upTo(states), 1))
+	return slices.Collect(slices.Chunk(nums.UpTo(states), 1))
 }
 
 // stepCoefficients fits a column's coefficients for states that share them, with an intercept each,

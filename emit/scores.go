@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Scores takes each state's log-likelihood from a column of the data, where another model has put it.
@@ -33,7 +34,7 @@ func (s Scores) Input(columns int) Input {
 // Guess implements [Family].
 func (s Scores) Guess(h Hint) Family {
 	if len(s.Columns) == 0 {
-		s.Columns = upTo(h.Batch.Values.Rows)
+		s.Columns = nums.UpTo(h.Batch.Values.Rows)
 	}
 	return s
 }
@@ -86,7 +87,9 @@ func (e *scores) LogDensities(dst Matrix, b *Batch) {
 func (*scores) Accumulate([]float64, *Batch, Matrix) {}
 func (*scores) LogPrior(Prior) float64               { return 0 }
 
-func (e *scores) Update([]float64, Prior) (Family, []int) { return e.Family(upTo(len(e.columns))), nil }
+func (e *scores) Update([]float64, Prior) (Family, []int) {
+	return e.Family(nums.UpTo(len(e.columns))), nil
+}
 
 // Only the other model knows how its scores are distributed. Sample and Moments stand in for it
 // with the log-likelihood ratios of Gaussian states that lie well apart, which have this variance.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -68,7 +69,7 @@ func (e tiedGaussian) Update(sums []float64, p Prior) (Family, []int) {
 	if total == 0 {
 		pooled = e.covariances[0]
 	} else if p.Floors != nil && pooled.floor(p.Floors) {
-		floored = upTo(len(e.means))
+		floored = nums.UpTo(len(e.means))
 	}
 	return TiedGaussian{own.Means, pooled.rows()}, floored
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -57,11 +58,11 @@ func (s SwitchingMean) Compile() (Emission, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &switchingMean{means: slices.Clone(s.Means), variance: s.Variance, filter: []float64{0, 1}, sources: upTo(1 + lags)}
+	e := &switchingMean{means: slices.Clone(s.Means), variance: s.Variance, filter: []float64{0, 1}, sources: nums.UpTo(1 + lags)}
 	for _, coefficient := range s.Coefficients {
 		e.filter = append(e.filter, -coefficient)
 	}
-	e.origins = slices.Repeat([]float64{floats.Sum(s.Means) / float64(n)}, n)
+	e.origins = slices.Repeat([]float64{nums.Sum(s.Means) / float64(n)}, n)
 	e.centres = slices.Repeat(e.origins[:1], 1+lags)
 	if e.apart = slices.Max(s.Means)-slices.Min(s.Means) > 1e3*math.Sqrt(s.Variance); e.apart {
 		e.origins = e.means
@@ -191,7 +192,7 @@ func (e *switchingMean) Update(sums []float64, p Prior) (Family, []int) {
 	floats.Sub(filter[1:], step)
 	var floored []int
 	if variance = products.form(filter) / weight; p.Floors != nil && variance < noiseFloor(p, 0) {
-		variance, floored = noiseFloor(p, 0), upTo(len(means))
+		variance, floored = noiseFloor(p, 0), nums.UpTo(len(means))
 	}
 	return familyOfFilter(means, filter, variance), floored
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Tied lets several states share one emission, so that they differ only in their transitions.
@@ -113,7 +114,7 @@ func (e *tied) Accumulate(sums []float64, b *Batch, weights Matrix) {
 
 func (e *tied) Update(sums []float64, p Prior) (Family, []int) {
 	shared, flooredGroups := e.Emission.Update(sums, p)
-	floored := slices.DeleteFunc(upTo(len(e.groups)), func(i int) bool { return !slices.Contains(flooredGroups, e.groups[i]) })
+	floored := slices.DeleteFunc(nums.UpTo(len(e.groups)), func(i int) bool { return !slices.Contains(flooredGroups, e.groups[i]) })
 	return Tied{slices.Clone(e.groups), Typed{shared}}, floored
 }
 

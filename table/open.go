@@ -4,14 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/gohmm/hmm/internal/textfile"
 )
 
 var errEmpty = errors.New("the file is empty")
@@ -34,11 +30,11 @@ func open(r io.Reader, o *Options, note func(string)) (origin, error) {
 		return origin{}, err
 	}
 	if startsWith(in, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(in)
+		unzipped, err := textfile.Unzip(in)
 		if err != nil {
-			return origin{}, fmt.Errorf("reading gzip: %w", err)
+			return origin{}, err
 		}
-		r, in = unzipped, bufio.NewReader(gzipErrors{unzipped})
+		r, in = unzipped, unzipped
 	}
 	for _, format := range o.Formats {
 		if startsWith(in, format.Magic) {
@@ -53,7 +49,7 @@ func open(r io.Reader, o *Options, note func(string)) (origin, error) {
 	case startsWith(in, "PK\x03\x04"), startsWith(in, "\xd0\xcf\x11\xe0"):
 		return origin{}, errors.New("this is a workbook or a zip archive; save the table in it as CSV")
 	}
-	text, err := decodeText(in, o.Encoding)
+	text, err := textfile.Decode(in, o.Encoding)
 	if err != nil {
 		return origin{}, err
 	}
@@ -70,17 +66,6 @@ func startsWith(in *bufio.Reader, magic string) bool {
 	return true
 }
 
-// gzipErrors keeps a cut-off archive from passing for the end of the table.
-type gzipErrors struct{ io.Reader }
-
-func (g gzipErrors) Read(p []byte) (int, error) {
-	n, err := g.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("the gzip data is damaged or cut short: %s", err.Error())
-	}
-	return n, err
-}
-
 // openWhole gives a format random access: to the file itself, or else to a copy in memory.
 func openWhole(format Format, r io.Reader, buffered io.Reader) (Source, error) {
 	if file, ok := r.(*os.File); ok {
@@ -93,25 +78,6 @@ func openWhole(format Format, r io.Reader, buffered io.Reader) (Source, error) {
 		return nil, err
 	}
 	return format.Open(bytes.NewReader(whole), int64(len(whole)))
-}
-
-func decodeText(in *bufio.Reader, label string) (io.Reader, error) {
-	var decoder transform.Transformer = transform.Nop
-	if label != "" {
-		encoding, err := htmlindex.Get(label)
-		if err != nil {
-			return nil, fmt.Errorf("unknown encoding %q; try a name such as gbk, shift_jis or windows-1252", label)
-		}
-		decoder = encoding.NewDecoder()
-	}
-	// BOMOverride waits for three bytes, which is more than the first row of a pipe may have.
-	if first, err := in.Peek(1); err == nil && first[0] >= 0xef {
-		return transform.NewReader(in, unicode.BOMOverride(decoder)), nil
-	}
-	if label == "" {
-		return in, nil
-	}
-	return transform.NewReader(in, decoder), nil
 }
 
 func openText(text io.Reader, o *Options, note func(string)) (origin, error) {

@@ -1,5 +1,7 @@
 package vision
 
+import "github.com/gohmm/hmm/internal/nums"
+
 // A field has a number for each cell of a picture: each square of so many pixels.
 type field struct {
 	cell, columns int
@@ -14,12 +16,7 @@ func newField(p *picture, cell int) field {
 // row returns the cells that a row of pixels lies in.
 func (f field) row(y int) []float64 { return f.values[y/f.cell*f.columns:][:f.columns] }
 
-func (f field) total() (sum float64) {
-	for _, v := range f.values {
-		sum += v
-	}
-	return sum
-}
+func (f field) total() float64 { return nums.Sum(f.values) }
 
 // blurPasses is how often blur averages a cell with its neighbours. Together they are close to
 // a Gaussian with a standard deviation of 1.4 cells.

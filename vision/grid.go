@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -83,7 +84,7 @@ type strip struct {
 
 // evidence returns the table to fill, with a record of a value per state for each pixel.
 func (s *strip) evidence(pixels, states int) []float64 {
-	s.table = slices.Grow(s.table[:0], (pixels+1)*states)[:(pixels+1)*states]
+	s.table = nums.Resize(s.table, (pixels+1)*states)
 	for state := range states {
 		s.table[state] = 1 // the trellis's record of a missing observation
 	}
@@ -94,7 +95,7 @@ func (s *strip) evidence(pixels, states int) []float64 {
 // lie lineStride records apart, and their steps stepStride.
 func (s *strip) smooth(ctx context.Context, g *grid, lines, length, lineStride, stepStride int) ([]float64, error) {
 	ends := make([]int, lines)
-	s.keys = slices.Grow(s.keys[:0], lines*length)[:lines*length]
+	s.keys = nums.Resize(s.keys, lines*length)
 	for line := range lines {
 		keys := s.keys[line*length:][:length]
 		for step := range keys {
@@ -102,7 +103,7 @@ func (s *strip) smooth(ctx context.Context, g *grid, lines, length, lineStride, 
 		}
 		ends[line] = (line + 1) * length
 	}
-	s.beliefs = slices.Grow(s.beliefs[:0], len(s.keys)*g.states)[:len(s.keys)*g.states]
+	s.beliefs = nums.Resize(s.beliefs, len(s.keys)*g.states)
 	source := &trellis.Lookup{Table: trellis.NewTable(g.states, s.table), Keys: s.keys}
 	_, err := trellis.Job{Chain: g.chain, Source: source, Ends: ends}.Smooth(ctx, s.beliefs)
 	return s.beliefs, err

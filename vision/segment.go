@@ -12,8 +12,9 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"runtime"
 	"slices"
+
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // The defaults and limits of Options.
@@ -79,7 +80,7 @@ func Segment(ctx context.Context, img image.Image, o Options) (*Segmentation, er
 		return nil, err
 	}
 	o.Smoothness, o.Window = cmp.Or(o.Smoothness, DefaultSmoothness), cmp.Or(o.Window, DefaultWindow)
-	o.Workers = cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0))
+	o.Workers = parallel.Workers(o.Workers)
 
 	p := newPicture(img)
 	look, err := guessAppearance(ctx, p, o)

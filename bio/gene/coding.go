@@ -1,6 +1,10 @@
 package gene
 
-import "math"
+import (
+	"math"
+
+	"github.com/gohmm/hmm/internal/nums"
+)
 
 // classes is the number of kinds of gene, each with its own use of codons. Highly expressed genes
 // and those that came from other species differ from the rest.
@@ -62,12 +66,12 @@ func (n *codingCounts) estimate(code Code, gc float64, background *[codons]float
 				bias[c], chance[c] = (seen+pairPrior)/(expected+pairPrior), follow(background, int(previous), int(c))
 			}
 		}
-		noStop := sum(chance[:]) // that no stop codon comes is exact evidence, and counts in full
+		noStop := nums.Sum(chance[:]) // that no stop codon comes is exact evidence, and counts in full
 		for k, next := range usage {
 			for c := range next {
 				next[c] *= bias[c]
 			}
-			normalize(next[:])
+			nums.Normalise(next[:])
 			for c, p := range next {
 				if p > 0 {
 					m.Pairs[pairOf(previous, codon(c))][k] = codingTrust*log32(p*noStop/chance[c]) - log32(noStop)
@@ -76,7 +80,7 @@ func (n *codingCounts) estimate(code Code, gc float64, background *[codons]float
 		}
 	}
 	for k, genes := range n.genes {
-		share := (genes + genePrior) / (sum(n.genes[:]) + classes*genePrior)
+		share := (genes + genePrior) / (nums.Sum(n.genes[:]) + classes*genePrior)
 		m.Shares[k] = log32(share)
 		for c, p := range usage[k] {
 			average[c] += share * p
@@ -99,7 +103,7 @@ func (n *codingCounts) usage(code Code, gc float64) (usage, before [classes][cod
 				before[k][previous] += seen
 			}
 		}
-		normalize(usage[k][:])
+		nums.Normalise(usage[k][:])
 	}
 	return usage, before
 }
@@ -114,8 +118,8 @@ func (n *codingCounts) endScores(code Code, background *[codons]float64) (scores
 			stops[c] = n.ends[c] + genePrior/3.0
 		}
 	}
-	normalize(starts[:])
-	normalize(stops[:])
+	nums.Normalise(starts[:])
+	nums.Normalise(stops[:])
 	for c := range codons {
 		if p := starts[c] + stops[c]; p > 0 {
 			scores[c] = log32(p / background[c])
@@ -130,23 +134,9 @@ func follow(triplets *[codons]float64, previous, c int) float64 {
 	p := 1.0
 	for shift := 4; shift >= 0; shift -= 2 {
 		t := (previous<<6 | c) >> shift & 63
-		p *= triplets[t] / sum(triplets[t&^3:][:4])
+		p *= triplets[t] / nums.Sum(triplets[t&^3:][:4])
 	}
 	return p
-}
-
-func sum(values []float64) (total float64) {
-	for _, v := range values {
-		total += v
-	}
-	return total
-}
-
-func normalize(values []float64) {
-	total := sum(values)
-	for i := range values {
-		values[i] /= total
-	}
 }
 
 func log32(x float64) float32 { return float32(math.Log(x)) }

@@ -1,6 +1,10 @@
 package gene
 
-import "math"
+import (
+	"math"
+
+	"github.com/gohmm/hmm/internal/nums"
+)
 
 const (
 	maxOverlap = 120 // bases that neighbours may share
@@ -70,7 +74,7 @@ func (n *spacingCounts) estimate(geneLength float64) (m spacingModel) {
 			m.Edge[i-maxOverlap] = float32(atLeast[i] * math.Exp(decay*gap))
 		}
 	}
-	m.Rate, m.Decay = float32(0.5/(geneLength+sum(atLeast[maxOverlap:]))), float32(decay)
+	m.Rate, m.Decay = float32(0.5/(geneLength+nums.Sum(atLeast[maxOverlap:]))), float32(decay)
 	return m
 }
 
@@ -81,7 +85,7 @@ func (n *spacingCounts) probabilities() (p [layouts][gaps]float64) {
 		for i := range gaps {
 			p[layout][i] = n.smoothed(layout, i) + 5*genePrior*share*usualGap(i-maxOverlap)
 		}
-		total += sum(p[layout][:])
+		total += nums.Sum(p[layout][:])
 	}
 	for layout, scale := range [layouts]float64{1, 2, 2} {
 		for i := range gaps {
@@ -99,7 +103,7 @@ func (n *spacingCounts) smoothed(layout, i int) float64 {
 	}
 	reach := max(i-maxOverlap, (maxOverlap-i)/2) / 5
 	window := n.gaps[layout][max(i-reach, 0):min(i+reach+1, gaps-1)]
-	return sum(window) / float64(len(window))
+	return nums.Sum(window) / float64(len(window))
 }
 
 // usualGap is the prior: about a fifth of neighbours overlap a little, and a fifth are far apart.

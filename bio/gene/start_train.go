@@ -1,5 +1,7 @@
 package gene
 
+import "github.com/gohmm/hmm/internal/nums"
+
 type startCounts struct {
 	flanks [2 * flank][stride]float64
 	sites  [len(siteKinds)][spacers][2][stride]float64
@@ -49,13 +51,13 @@ func (n *startCounts) estimate(background, coding *[codons]float64) (m startMode
 		for c := range here {
 			here[c] = usual[c] * chanceOf(c, bases[3*i:]) / chanceOf(c, expected[:])
 		}
-		normalize(here[:])
+		nums.Normalise(here[:])
 		if i >= flank-1 { // no site reaches this far, so whole triplets can be counted
-			total := sum(n.flanks[i][:codons])
+			total := nums.Sum(n.flanks[i][:codons])
 			for c := range here {
 				here[c] *= (n.flanks[i][c] + tripletPrior) / (total*here[c] + tripletPrior)
 			}
-			normalize(here[:])
+			nums.Normalise(here[:])
 		}
 		for c, p := range here {
 			if p > 0 {
@@ -88,7 +90,7 @@ func (n *startCounts) flankBases(background, coding *[codons]float64) (bases [6 
 		for b := range seen {
 			bases[at][b] = max(seen[b]-inSites[at][b], 0) + basePrior*expected[b]
 		}
-		normalize(bases[at][:])
+		nums.Normalise(bases[at][:])
 	}
 	return bases
 }
@@ -108,12 +110,12 @@ func (n *startCounts) basesInSites() (bases [6 * flank]byBase) {
 }
 
 func (n *startCounts) estimateSites(m *startModel, leader []byBase) {
-	total := sum(n.flanks[0][:]) + genePrior*float64(len(siteKinds)+1)
+	total := nums.Sum(n.flanks[0][:]) + genePrior*float64(len(siteKinds)+1)
 	m.NoSite = float32((n.noSite + genePrior) / total)
 	for k, kind := range &siteKinds {
 		motif := n.motif(k)
 		for spacer := range kind.spacers {
-			share := (sum(n.sites[k][spacer][0][:]) + genePrior/float64(kind.spacers)) / total
+			share := (nums.Sum(n.sites[k][spacer][0][:]) + genePrior/float64(kind.spacers)) / total
 			for half, scale := range [...]float64{share, 1} {
 				table, under := &m.Sites[k][spacer][half], leader[siteAt(spacer)+3*half:]
 				table[unknown] = float32(scale)
@@ -143,7 +145,7 @@ func (n *startCounts) motif(kind int) (halves [2][codons]float64) {
 			}
 			halves[half][c] = count
 		}
-		normalize(halves[half][:])
+		nums.Normalise(halves[half][:])
 	}
 	return halves
 }

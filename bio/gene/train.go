@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 )
 
@@ -77,7 +78,7 @@ func bothStrands(triplets *[stride]float64, prior func(c int) float64) (frequenc
 	for c := range frequencies {
 		frequencies[c] = triplets[c] + triplets[reverseComplement(c)] + prior(c)
 	}
-	normalize(frequencies[:])
+	nums.Normalise(frequencies[:])
 	return frequencies
 }
 

@@ -1,6 +1,10 @@
 package gene
 
-import "math"
+import (
+	"math"
+
+	"github.com/gohmm/hmm/internal/nums"
+)
 
 // usualCodons guesses the use of codons from the share of G and C alone. It starts the training,
 // and stands in for what a short genome cannot tell. Proteins are much alike in all species, so
@@ -20,7 +24,7 @@ func usualCodons(code Code, gc float64) (usage [codons]float64) {
 			amino := code.translate(codon(c))
 			usage[c] *= aminoShare(amino) / math.Sqrt(weight[amino]*synonyms[amino])
 		}
-		if normalize(usage[:]); gcShare(&usage) < gc {
+		if nums.Normalise(usage[:]); gcShare(&usage) < gc {
 			low = taste
 		} else {
 			high = taste

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gohmm/hmm/bio/internal/seqio"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // BuildOptions adjusts [Build]. The zero value gives hmmbuild's defaults.
@@ -213,7 +212,7 @@ func (p *Profile) longestLikely() int {
 }
 
 func normalise(weights []float64) []float64 {
-	floats.Scale(1/floats.Sum(weights), weights)
+	nums.Normalise(weights)
 	return weights
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gohmm/hmm/bio/profile/internal/domains"
 	"github.com/gohmm/hmm/bio/profile/internal/simd"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // calibrate scores random sequences to place the distributions, whose slope is known (Eddy 2008).
@@ -48,7 +49,7 @@ func placeGumbel(scores []float64, lambda float64) Distribution {
 
 // fitGumbel gives the likeliest Gumbel distribution. Its slope solves an equation of Lawless (1982), here by bisection.
 func fitGumbel(scores []float64) Distribution {
-	mean, least := floats.Sum(scores)/float64(len(scores)), slices.Min(scores)
+	mean, least := nums.Sum(scores)/float64(len(scores)), slices.Min(scores)
 	low, high := 1e-3, 1e3
 	for high/low > 1+1e-9 {
 		lambda, total, weighted := math.Sqrt(low*high), 0.0, 0.0

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // prior is what is believed of a family before its alignment is seen.
@@ -23,7 +23,7 @@ type component struct {
 }
 
 func weighted(weight float64, alpha ...float64) component {
-	c := component{logWeight: math.Log(weight), total: floats.Sum(alpha), alpha: alpha}
+	c := component{logWeight: math.Log(weight), total: nums.Sum(alpha), alpha: alpha}
 	for _, a := range alpha {
 		c.logGamma = append(c.logGamma, logGamma(a))
 	}
@@ -34,7 +34,7 @@ func dirichlet(alpha ...float64) mixture { return mixture{weighted(1, alpha...)}
 
 // mean gives the posterior mean probabilities, after counts times scale (Sjölander et al. 1996).
 func (m mixture) mean(counts []float64, scale float64) []float64 {
-	total, evidence := scale*floats.Sum(counts), make([]float64, len(m))
+	total, evidence := scale*nums.Sum(counts), make([]float64, len(m))
 	for i, c := range m {
 		if len(m) == 1 {
 			break

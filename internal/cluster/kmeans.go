@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Standardise gives each row of points a mean of 0 and a variance of 1, so that units do not
@@ -104,11 +105,7 @@ func (c *clustering) recentre(centres [][]float64, weights []float64) {
 
 // Draw picks an index with the given odds. It picks one with odds of zero only if all are.
 func Draw(odds []float64, rng *rand.Rand) int {
-	total := 0.0
-	for _, x := range odds {
-		total += x
-	}
-	left, last := rng.Float64()*total, 0
+	left, last := rng.Float64()*nums.Sum(odds), 0
 	for i, x := range odds {
 		if x > 0 {
 			if last, left = i, left-x; left < 0 {

@@ -7,6 +7,8 @@ import (
 	"reflect"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // From extrapolates each float64 that exported fields, slices and interfaces lead to, and takes
@@ -69,9 +71,9 @@ func row(a, b, c []float64, length float64) []float64 {
 				result[i] = 0
 			}
 		}
-		floats.Scale(1/floats.Sum(result), result)
+		nums.Normalise(result)
 	}
 	return result
 }
 
-func isDistribution(x []float64) bool { return math.Abs(floats.Sum(x)-1) < 1e-9 && floats.Min(x) >= 0 }
+func isDistribution(x []float64) bool { return math.Abs(nums.Sum(x)-1) < 1e-9 && floats.Min(x) >= 0 }

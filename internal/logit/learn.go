@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // The regression has no sufficient statistics. What is gathered instead is the gradient and the
@@ -132,7 +133,7 @@ func (l *Link) Update(all, starts []float64, pseudocount float64) (matrix [][]fl
 		for to := range rowEffects {
 			rowEffects[to] = rowEffects[to][1:]
 		}
-		floats.Scale(1/floats.Sum(row), row)
+		nums.Normalise(row)
 		matrix, effects = append(matrix, row), append(effects, rowEffects)
 	}
 	return matrix, effects

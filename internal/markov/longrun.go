@@ -2,7 +2,11 @@
 // how to estimate one that must obey rules.
 package markov
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gohmm/hmm/internal/nums"
+)
 
 // LongRun is the share of time that a chain spends in each state, in the long run from a start.
 //
@@ -17,7 +21,7 @@ func LongRun(start []float64, transitions [][]float64) []float64 {
 	}
 	for last := len(start); last > 0; last-- {
 		onward := rows[last][:last]
-		leaving := floats.Sum(onward)
+		leaving := nums.Sum(onward)
 		for _, row := range rows[:last] {
 			if row[last] /= leaving; row[last] > 0 {
 				floats.AddScaled(row[:last], row[last], onward)
@@ -29,7 +33,7 @@ func LongRun(start []float64, transitions [][]float64) []float64 {
 	for i, row := range rows {
 		floats.AddScaled(visits[i+1:], visits[i], row[i+1:])
 	}
-	shares, total := visits[1:], floats.Sum(visits[1:])
+	shares, total := visits[1:], nums.Sum(visits[1:])
 	for i := range shares {
 		if shares[i] /= total; shares[i] < negligible {
 			shares[i] = 0

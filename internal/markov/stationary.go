@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Connected tells whether every state leads to every other, so that there is one stationary
@@ -68,7 +70,7 @@ func (r *Rules) EstimateStationary(present, counts, starts []float64) (probabili
 		if gain > 0 {
 			probabilities, start, best = next, nextStart, best+gain
 		} else {
-			damping = 4*damping + floats.Sum(counts)
+			damping = 4*damping + nums.Sum(counts)
 		}
 		if math.Abs(gain) < enough {
 			break

@@ -18,13 +18,21 @@ import (
 func Open(r io.Reader, encoding string) (io.Reader, error) {
 	in := bufio.NewReader(r)
 	if first, _ := in.Peek(1); string(first) == "\x1f" {
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, fmt.Errorf("reading gzip: %w", err)
+		var err error
+		if in, err = Unzip(in); err != nil {
+			return nil, err
 		}
-		in = bufio.NewReader(gzipErrors{unzipped})
 	}
 	return Decode(in, encoding)
+}
+
+// Unzip unpacks gzip.
+func Unzip(in *bufio.Reader) (*bufio.Reader, error) {
+	unzipped, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, fmt.Errorf("reading gzip: %w", err)
+	}
+	return bufio.NewReader(gzipErrors{unzipped}), nil
 }
 
 // Decode is Open without gzip.

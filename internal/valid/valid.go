@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Largest is the greatest size of an observation or a location: the square of a difference of
@@ -78,10 +80,7 @@ const sumTolerance = 1e-5
 // Normalise checks that probabilities add up to 1, and if they are only close, makes them.
 // It leaves its own results alone, so a saved model loads with the same bits.
 func Normalise(field string, probabilities []float64) error {
-	sum := 0.0
-	for _, p := range probabilities {
-		sum += p
-	}
+	sum := nums.Sum(probabilities)
 	if math.Abs(sum-1) > sumTolerance {
 		return fmt.Errorf("%s adds up to %.8g, not 1", field, sum)
 	}

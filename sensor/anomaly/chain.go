@@ -1,5 +1,7 @@
 package anomaly
 
+import "github.com/gohmm/hmm/internal/nums"
+
 // unseenMoves is how many moves out of each state are imagined beside those that were counted.
 // They go to each state by its weight.
 const unseenMoves = 0.5
@@ -33,14 +35,14 @@ func (c *chain) predict() {
 		if belief == 0 {
 			continue
 		}
-		share := belief / (sum(c.Moves[i]) + unseenMoves)
+		share := belief / (nums.Sum(c.Moves[i]) + unseenMoves)
 		c.leaving[i] = share
 		unseen += share * unseenMoves
 		for j, count := range c.Moves[i][:n] {
 			predicted[j] += share * count
 		}
 	}
-	unseen /= sum(c.Weights)
+	unseen /= nums.Sum(c.Weights)
 	for j, weight := range c.Weights {
 		predicted[j] += unseen * weight
 	}
@@ -63,7 +65,7 @@ func (c *chain) weigh() {
 
 // count adds the row's expected move to the counts: an E-step that has only the past to go by.
 func (c *chain) count() {
-	unseen := unseenMoves / sum(c.Weights)
+	unseen := unseenMoves / nums.Sum(c.Weights)
 	for i, share := range c.leaving {
 		if share == 0 {
 			continue
@@ -82,7 +84,7 @@ func (c *chain) count() {
 // loseTrack forgets which state the stream is in.
 func (c *chain) loseTrack() {
 	copy(c.Belief, c.Weights)
-	scale(c.Belief, 1/sum(c.Weights))
+	scale(c.Belief, 1/nums.Sum(c.Weights))
 }
 
 // add appends a state with nothing in it.
@@ -132,13 +134,6 @@ func fade(counts []float64, kept float64) {
 			counts[i] = 0
 		}
 	}
-}
-
-func sum(values []float64) (total float64) {
-	for _, x := range values {
-		total += x
-	}
-	return total
 }
 
 func scale(values []float64, by float64) {

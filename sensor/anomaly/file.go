@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/jsonfile"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -136,14 +137,14 @@ func (s *state) check() error {
 		return err
 	case n > s.Options.States || len(s.Symbols) > maxSymbols || len(s.Symbols) > 0 && !s.Options.Symbols:
 		return errors.New("there are more states or symbols than the options allow")
-	case n > 0 && sum(s.Chain.Belief) < 0.5:
+	case n > 0 && nums.Sum(s.Chain.Belief) < 0.5:
 		return errors.New("belief: it must add up to 1")
 	}
 	for _, symbol := range s.Symbols {
 		if err := valid.Row("counts", symbol.Counts, n, counts); err != nil {
 			return fmt.Errorf("symbol %q: %w", symbol.Name, err)
 		}
-		if symbol.Name == "" || sum(symbol.Counts) < leastWeight*leastWeight {
+		if symbol.Name == "" || nums.Sum(symbol.Counts) < leastWeight*leastWeight {
 			return fmt.Errorf("symbol %q: it needs a name and a count", symbol.Name)
 		}
 	}

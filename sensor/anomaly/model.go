@@ -6,6 +6,7 @@ import (
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -84,6 +85,6 @@ func (s *state) plainModel() (*hmm.Model, error) {
 
 func normalised(counts []float64) []float64 {
 	shares := slices.Clone(counts)
-	scale(shares, 1/sum(counts))
+	scale(shares, 1/nums.Sum(counts))
 	return shares
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 var (
@@ -39,7 +41,7 @@ func (w *Watcher) UpdateSymbol(time float64, name string) (Result, error) {
 	if name == "" {
 		return s.end(false), nil
 	}
-	surprise := math.Log((sum(ch.Weights) + 1) / newSymbolOdds)
+	surprise := math.Log((nums.Sum(ch.Weights) + 1) / newSymbolOdds)
 	if known {
 		surprise = -math.Log(ch.evidence) - s.excuse()
 	}
@@ -87,7 +89,7 @@ func (s *state) admit(name string) {
 func (s *state) evict() (rarest int) {
 	least := math.Inf(1)
 	for i, symbol := range s.Symbols {
-		if count := sum(symbol.Counts); count < least {
+		if count := nums.Sum(symbol.Counts); count < least {
 			rarest, least = i, count
 		}
 	}
@@ -98,7 +100,7 @@ func (s *state) evict() (rarest int) {
 
 // fade scales a symbol's counts down, as long as they are not negligible.
 func (y symbol) fade(kept float64) {
-	if sum(y.Counts) > leastWeight {
+	if nums.Sum(y.Counts) > leastWeight {
 		fade(y.Counts, kept)
 	}
 }

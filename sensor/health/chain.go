@@ -7,6 +7,7 @@ import (
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // wear is what training learns of a fleet.
@@ -67,7 +68,7 @@ func newChain(w *wear) *chain {
 			c.params.Start[first] = mode.Weights[pace]
 		}
 	}
-	floats.Scale(1/floats.Sum(c.params.Start), c.params.Start)
+	nums.Normalise(c.params.Start)
 	c.link()
 	return c
 }
@@ -98,7 +99,7 @@ func (c *chain) link() {
 	levels := c.Levels
 	levels.Intercepts = append(slices.Clone(levels.Intercepts), slices.Repeat([]float64{outOfReach}, count))
 	levels.Variances = append(slices.Clone(levels.Variances), slices.Repeat([]float64{1}, count))
-	levels.Coefficients = append(slices.Clone(levels.Coefficients), zeros(count, count))
+	levels.Coefficients = append(slices.Clone(levels.Coefficients), nums.Zeros(count, count))
 	c.params.Emission = emit.Tied{Groups: append(groups, len(c.Levels.Intercepts)), Shared: emit.Typed{Family: levels}}
 }
 

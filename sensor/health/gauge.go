@@ -9,6 +9,7 @@ import (
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/internal/cluster"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // gauge turns a unit's raw rows into clean steps.
@@ -82,7 +83,7 @@ func (g *gauge) read(d *hmm.Data, unit int) (history, error) {
 			moving = append(moving, c)
 		}
 	}
-	h := history{make([]float64, len(moving)), zeros((to-from+g.Stride-1)/g.Stride, len(moving))}
+	h := history{make([]float64, len(moving)), nums.Zeros((to-from+g.Stride-1)/g.Stride, len(moving))}
 	raw, clean, read := make([]float64, to-from), make([]float64, to-from), make([]bool, len(h.drifts))
 	for sensor, c := range moving {
 		for row := range raw {
@@ -149,8 +150,4 @@ func (g *gauge) average(rows []float64) []float64 {
 		steps[step] = sum / count
 	}
 	return steps
-}
-
-func zeros(rows, columns int) [][]float64 {
-	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
 }

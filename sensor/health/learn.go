@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 )
 
@@ -66,7 +67,7 @@ func (w *wear) learnEmission(units []*unit) (err error) {
 func guess(all, failed []*unit, o Options) *wear {
 	modes, count := findModes(failed, o.Modes, o.Seed)
 	for i, u := range failed {
-		u.stages = zeros(len(u.drifts), count*o.Stages)
+		u.stages = nums.Zeros(len(u.drifts), count*o.Stages)
 		for step, stages := range u.stages {
 			stages[modes[i]*o.Stages+step*o.Stages/len(u.stages)] = 1
 		}
@@ -122,7 +123,7 @@ func (c *chain) expect(ctx context.Context, units []*unit, workers int) error {
 		if err != nil {
 			return err
 		}
-		u.stages, u.end = zeros(d.Rows(), len(c.Levels.Intercepts)), slices.Clone(posterior.At(d.Rows()-1))
+		u.stages, u.end = nums.Zeros(d.Rows(), len(c.Levels.Intercepts)), slices.Clone(posterior.At(d.Rows()-1))
 		for step, stages := range u.stages {
 			belief := posterior.At(step)
 			for i, s := range c.states {
@@ -144,7 +145,7 @@ type tally struct {
 func (c *chain) update(units []*unit) (modes []mode) {
 	tallies := make([]tally, len(c.Modes))
 	for m := range tallies {
-		rows := zeros(4, c.stages())
+		rows := nums.Zeros(4, c.stages())
 		tallies[m] = tally{make([]float64, len(c.Paces)), rows[0], rows[1], rows[2], rows[3]}
 	}
 	for _, u := range units {
@@ -170,7 +171,7 @@ func (c *chain) update(units []*unit) (modes []mode) {
 	sum := 0.0
 	for _, t := range tallies {
 		modes = append(modes, t.estimate(c.Paces))
-		sum += floats.Sum(modes[len(modes)-1].Weights)
+		sum += nums.Sum(modes[len(modes)-1].Weights)
 	}
 	for _, m := range modes {
 		floats.Scale(1/sum, m.Weights)
@@ -190,7 +191,7 @@ func (t tally) estimate(paces []float64) (m mode) {
 	for _, x := range logs {
 		m.Weights = append(m.Weights, 1e-4+math.Exp(-(x-mean)*(x-mean)/(4*variance+0.05)))
 	}
-	floats.Scale(imagined/floats.Sum(m.Weights), m.Weights)
+	floats.Scale(imagined/nums.Sum(m.Weights), m.Weights)
 	floats.Add(m.Weights, t.paces)
 
 	stages := float64(len(t.steps))

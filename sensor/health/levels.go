@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // learnLevels finds where each index lies in each stage of each mode. That depends on the baseline:
@@ -22,9 +23,9 @@ func learnLevels(units []*unit, indexes []index) emit.Regression {
 			}
 		}
 	}
-	r := emit.Regression{Covariates: count, Intercepts: zeros(levels, count), Variances: zeros(levels, count)}
+	r := emit.Regression{Covariates: count, Intercepts: nums.Zeros(levels, count), Variances: nums.Zeros(levels, count)}
 	for level := range levels {
-		r.Coefficients = append(r.Coefficients, zeros(count, count))
+		r.Coefficients = append(r.Coefficients, nums.Zeros(count, count))
 		for i := range count {
 			r.Intercepts[level][i], r.Coefficients[level][i][i], r.Variances[level][i] = lines[level*count+i].fit(len(units))
 		}

@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 )
 
@@ -59,7 +60,7 @@ type Mode struct {
 // Modes lists the ways to fail.
 func (m *Model) Modes() (modes []Mode) {
 	for _, mode := range m.chain.Modes {
-		share := floats.Sum(mode.Weights)
+		share := nums.Sum(mode.Weights)
 		life := float64(m.gauge.Stride) * floats.Dot(mode.Weights, m.chain.Paces) / share
 		modes = append(modes, Mode{share, floats.ScaleTo(make([]float64, m.Stages()), life, mode.Dwells)})
 	}
@@ -125,7 +126,7 @@ func (m *Model) follow(h history, stops []int) (outlooks []Outlook, err error) {
 func (m *Model) outlook(belief []float64) Outlook {
 	// A step with no reading leaves room for a failure, but the unit is known to be running.
 	belief = slices.Clone(belief[:len(m.chain.states)])
-	if sum := floats.Sum(belief); sum > 1e-300 {
+	if sum := nums.Sum(belief); sum > 1e-300 {
 		floats.Scale(1/sum, belief)
 	} else {
 		belief[len(belief)-1] = 1

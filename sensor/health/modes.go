@@ -10,6 +10,7 @@ import (
 
 	"github.com/gohmm/hmm/internal/cluster"
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // maxModes is the most ways to fail that a model tells apart.
@@ -84,7 +85,7 @@ type grouping struct {
 }
 
 func newGrouping(points [][]float64, modes []int, count int) grouping {
-	centres, sizes := zeros(count, len(points[0])), make([]int, count)
+	centres, sizes := nums.Zeros(count, len(points[0])), make([]int, count)
 	for _, mode := range modes {
 		sizes[mode]++
 	}

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gohmm/hmm/internal/parallel"
 )
 
 // blockSize is how much text a worker takes at a time. A longer line is parted between two words.
@@ -113,9 +114,7 @@ func (s *Segmenter) seam(text string) int {
 // eachBlock does work on the blocks of a stream side by side, and uses the results in order. If use
 // fails, a read that is under way is left to end by itself.
 func eachBlock[T any](s *Segmenter, from io.Reader, workers int, work func(block) T, use func(T) error) error {
-	if workers < 1 {
-		workers = runtime.GOMAXPROCS(0)
-	}
+	workers = parallel.Workers(workers)
 	r := &blockReader{segmenter: s, from: from}
 	results, busy, stop := make(chan chan T, workers), make(chan struct{}, workers), make(chan struct{})
 	defer close(stop)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -46,9 +47,9 @@ func Discover(ctx context.Context, c *Corpus, intents int, o Options) (*Model, e
 		// The intents begin nearly alike, so that the data and not chance pulls them apart.
 		starts[i] = text.count(func(int) int { return random.IntN(intents) })
 	}
-	best := text.race(ctx, starts, o.workers())
+	best := text.race(ctx, starts, parallel.Workers(o.Workers))
 	for round := 0; round < regroupings && intents > 2 && ctx.Err() == nil; round++ {
-		rival := text.race(ctx, best.regroup(random), o.workers())
+		rival := text.race(ctx, best.regroup(random), parallel.Workers(o.Workers))
 		if rival.logLik < best.logLik*(1-1e-4) {
 			break
 		}
@@ -128,7 +129,7 @@ func poolingLoss(a, b []float64) float64 {
 		}
 		return x*math.Log(x/(x+y)) + y*math.Log(y/(x+y))
 	}
-	loss := -apart(sum(a), sum(b))
+	loss := -apart(nums.Sum(a), nums.Sum(b))
 	for i := range a {
 		loss += apart(a[i], b[i])
 	}

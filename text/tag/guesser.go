@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/perceptron"
 )
 
@@ -79,14 +80,11 @@ func (g *guessTrainer) train(tags int) *perceptron.Weights {
 
 // softmax turns scores into probabilities. Those under 1e-4 of the greatest become 0.
 func softmax[F float32 | float64](scores []F) {
-	top, total := slices.Max(scores), F(0)
+	top := slices.Max(scores)
 	for i, score := range scores {
 		if scores[i] = 0; score-top > -9 {
 			scores[i] = F(math.Exp(float64(score - top)))
-			total += scores[i]
 		}
 	}
-	for i := range scores {
-		scores[i] /= total
-	}
+	nums.Normalise(scores)
 }

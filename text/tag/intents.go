@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/perceptron"
 	"github.com/gohmm/hmm/internal/trellis"
 )
@@ -100,7 +101,7 @@ func (m *intentModel) climb(ctx context.Context, iterations int) {
 		if err != nil {
 			return // the context ended
 		}
-		total := sum(logLiks)
+		total := nums.Sum(logLiks)
 		m.settled, m.logLik = math.Abs(total-m.logLik) < -tolerance*total, total
 		m.update(counts)
 	}
@@ -116,7 +117,7 @@ func (m *intentModel) update(counts *trellis.Counts) {
 			row = counts.Edges[from*n:][:n]
 			add(m.uses, row)
 		}
-		total := sum(row) + float64(n)*pseudocount
+		total := nums.Sum(row) + float64(n)*pseudocount
 		for to, count := range row {
 			m.chain.moves[from*(n+1)+to] = math.Log((count + pseudocount) / total)
 		}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // frequentFrom is a number of occurrences. A rarer word teaches the guesser, and has no states of its own.
@@ -137,12 +139,12 @@ func (l *lexicon) makeStates(classes int32) {
 	}
 	for class := range classes {
 		counts := byClass[int(class)*l.tagCount:][:l.tagCount]
-		if sum(counts) == 0 { // no word had this look, so one that does may have any tag
+		if nums.Sum(counts) == 0 { // no word had this look, so one that does may have any tag
 			counts = byTag
 		}
 		for tag, count := range counts {
 			if count > 0 {
-				l.statesOf(class)[tag] = candidate{uint16(len(l.model.stateTags)), costOf(sum(counts)/count) + int16(bit(int32(tag) == l.outside))*l.outsideCost}
+				l.statesOf(class)[tag] = candidate{uint16(len(l.model.stateTags)), costOf(nums.Sum(counts)/count) + int16(bit(int32(tag) == l.outside))*l.outsideCost}
 				l.model.stateTags = append(l.model.stateTags, uint16(tag))
 			}
 		}

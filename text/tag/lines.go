@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // maxLine is the length of the longest line that a Reader takes, in bytes.
@@ -27,7 +29,7 @@ func (l *lines) fill() error {
 	if len(l.rest) > maxLine {
 		return fmt.Errorf("the line is longer than %d MB", maxLine>>20)
 	}
-	l.buffer = resize(l.buffer, max(blockSize, len(l.rest)))
+	l.buffer = nums.Resize(l.buffer, max(blockSize, len(l.rest)))
 	n, err := io.ReadFull(l.in, l.buffer)
 	if l.ended = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); err != nil && !l.ended {
 		return err

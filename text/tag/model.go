@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/parallel"
 )
 
@@ -118,7 +119,7 @@ func (m *Model) tagPart(c *Corpus, tags []string) {
 	}
 	defer m.taggers.Put(t)
 
-	t.states = resize(t.states, len(tags))
+	t.states = nums.Resize(t.states, len(tags))
 	switch m.kind {
 	case Trigram:
 		t.search.decode(c, t.states)
@@ -143,7 +144,7 @@ func (m *Model) tagPart(c *Corpus, tags []string) {
 
 func (t *tagger) gatherClues(c *Corpus) {
 	n := len(c.Tokens)
-	t.clues, t.spellings = resize(t.clues, n), resize(t.spellings, n)
+	t.clues, t.spellings = nums.Resize(t.clues, n), nums.Resize(t.spellings, n)
 	for i, word := range c.Tokens {
 		word = composed(word)
 		t.spellings[i] = spell(word)
@@ -151,6 +152,3 @@ func (t *tagger) gatherClues(c *Corpus) {
 	}
 	t.clues.gather(t.search, c, t.states)
 }
-
-// resize does not keep the contents.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

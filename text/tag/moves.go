@@ -1,5 +1,7 @@
 package tag
 
+import "github.com/gohmm/hmm/internal/nums"
+
 // countTable has a row of counts for each context that was seen.
 type countTable struct {
 	width  int
@@ -114,20 +116,20 @@ func (m *trigram) estimateContexts(c *moveCounts) {
 		for tagA, members := range byTag {
 			shared := alone
 			copy(p, givenB)
-			if counts := c.afterTagState.row(tagA*states + b); sum(counts) >= least {
+			if counts := c.afterTagState.row(tagA*states + b); nums.Sum(counts) >= least {
 				// What the tag before adds to the tag, it is taken to add to the state as well.
 				copy(q, givenTag)
 				blend(q, c.afterTags.row(tagA*tags+int(tagB)), 5)
 				for i := range p {
 					p[i] *= q[i] / givenTag[i]
 				}
-				normalise(p)
+				nums.Normalise(p)
 				blend(p, counts, 8)
 				shared = keep(p)
 			}
 			for _, a := range members {
 				m.moves[a*states+b] = shared
-				if counts := c.afterStates.row(a*states + b); sum(counts) >= least {
+				if counts := c.afterStates.row(a*states + b); nums.Sum(counts) >= least {
 					copy(q, p)
 					blend(q, counts, 10)
 					m.moves[a*states+b] = keep(q)
@@ -173,19 +175,5 @@ func (m *trigram) estimateClasses(c *moveCounts) {
 		for state, x := range p {
 			m.moves[a*states+state] |= move(smallCostOf(x))
 		}
-	}
-}
-
-func sum[F float32 | float64](values []F) (total F) {
-	for _, x := range values {
-		total += x
-	}
-	return total
-}
-
-func normalise(p []float32) {
-	total := sum(p)
-	for i := range p {
-		p[i] /= total
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gohmm/hmm/internal/nums"
 	"github.com/gohmm/hmm/internal/perceptron"
 )
 
@@ -42,7 +43,7 @@ func (s *search) decode(c *Corpus, tags []int32) {
 
 // lookUp works in stages, so that the waits for memory overlap.
 func (s *search) lookUp(words []string) {
-	s.hashes, s.entries = resize(s.hashes, len(words)), resize(s.entries, len(words))
+	s.hashes, s.entries = nums.Resize(s.hashes, len(words)), nums.Resize(s.entries, len(words))
 	for i, word := range words {
 		s.hashes[i] = perceptron.Hash(word)
 	}

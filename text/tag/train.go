@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/gohmm/hmm/internal/parallel"
 )
@@ -27,13 +26,6 @@ type Options struct {
 	Seed uint64
 	// Workers is the most goroutines to use. The default is one per core.
 	Workers int
-}
-
-func (o Options) workers() int {
-	if o.Workers > 0 {
-		return o.Workers
-	}
-	return runtime.GOMAXPROCS(0)
 }
 
 // Train learns from a tagged corpus. If every tag is O or has a prefix such as B- or I-, they are
@@ -79,10 +71,10 @@ func (m *Model) learnWords(ctx context.Context, c *Corpus, tags []int32, o Optio
 	}
 	var heldOut clues
 	jobs := []func(){
-		func() { heldOut = heldOutClues(material, c.Tokens, max(o.workers()-1, 1)) },
+		func() { heldOut = heldOutClues(material, c.Tokens, max(parallel.Workers(o.Workers)-1, 1)) },
 		func() { m.trigram = trainTrigram(material) },
 	}
-	parallel.For(len(jobs), o.workers(), func(_, job int) { jobs[job]() })
+	parallel.For(len(jobs), parallel.Workers(o.Workers), func(_, job int) { jobs[job]() })
 	m.kind = Accurate
 	m.shapeLinear()
 	what := lesson{evidence: wordEvidence{heldOut, m.Entities()}, tags: tags, ends: c.Ends, passes: 6, margin: 24, dropout: material.dropout, outside: material.outside}

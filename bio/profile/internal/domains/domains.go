@@ -9,9 +9,9 @@ package domains
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gohmm/hmm/bio/profile/internal/simd"
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 const (
@@ -103,7 +103,7 @@ func (f *Finder) Parse() (Parse, error) {
 			from, peaked = 0, false
 		}
 	}
-	p.Null2 = sum(f.null2)
+	p.Null2 = nums.Sum(f.null2)
 	return p, nil
 }
 
@@ -187,7 +187,7 @@ func (f *Finder) addEnvelope(p *Parse, from, to int, needsNull2 bool) bool {
 			f.null2[from+i] = odds[code]
 		}
 	}
-	d := Domain{From: from, To: to, Score: score, Null2: sum(f.null2[from : to+1]), Alignment: f.align(residues)}
+	d := Domain{From: from, To: to, Score: score, Null2: nums.Sum(f.null2[from : to+1]), Alignment: f.align(residues)}
 	d.Start, d.End = d.Start+from-1, d.End+from-1
 	p.Domains = append(p.Domains, d)
 	return true
@@ -207,14 +207,7 @@ func (m *Model) fillAmbiguous(odds *[maxCodes]float64) {
 }
 
 func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
+	s = nums.Resize(s, n)
 	clear(s)
 	return s
-}
-
-func sum(values []float64) (total float64) {
-	for _, v := range values {
-		total += v
-	}
-	return total
 }

@@ -2,7 +2,8 @@ package simd
 
 import (
 	"math"
-	"slices"
+
+	"github.com/gohmm/hmm/internal/nums"
 )
 
 // Flanks holds a row's states outside the model proper: N before the first match, B and E at the
@@ -74,7 +75,7 @@ func (x *Matrix) forward(m *Model, mode Mode, residues []byte, stride int) float
 	x.model, x.mode, x.residues, x.stride = m, mode, residues, stride
 	x.cells = aligned(x.cells, length*stride+width)
 	clear(x.cells[:width])
-	x.Forward = slices.Grow(x.Forward[:0], length+1)[:length+1]
+	x.Forward = nums.Resize(x.Forward, length+1)
 	x.Forward[0] = Flanks{N: 1, B: mode.Move}
 	j := x.newJob(&m.chain)
 	for i := 0; i < length; {
@@ -119,7 +120,7 @@ func (x *Matrix) Reverse() {
 	clear(x.behind)
 	clear(x.usage)
 	// The last row follows from an empty one beyond it, whatever the residue.
-	x.Backward = slices.Grow(x.Backward[:0], length+2)[:length+2]
+	x.Backward = nums.Resize(x.Backward, length+2)
 	x.Backward[length+1] = Flanks{C: x.mode.Move / x.mode.Loop}
 	j := x.newJob(&m.chain)
 	j.cells, j.usage = x.behind, x.usage
