@@ -51,7 +51,9 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		p.sequence, errs[0] = none, nil
 	}
 	p.time, errs[1] = p.pick(o.Time)
-	p.label, errs[2] = p.pick(o.Label)
+	if p.label, errs[2] = p.pick(o.Label); errs[2] != nil && o.Label == "label" {
+		errs[2] = fmt.Errorf("%w; --label names the column of labels", errs[2])
+	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -129,15 +131,33 @@ func (p *plan) noteIDs(head *Block, o *Options, note func(string)) {
 		return
 	}
 	rows := min(head.Rows, profileRows)
+	var candidates []string
 	for i, profile := range p.profiles {
-		if profile.role != roleID || p.isTaken(i) {
+		if profile.role != roleID && profile.role != roleText || p.isTaken(i) {
 			continue
 		}
-		if _, ids := encode(&head.Columns[i], rows); len(ids) > 1 && len(ids) < rows {
-			note(fmt.Sprintf("read all rows as one sequence; pass --sequence %q if that column separates them", p.names[i]))
-			return
+		codes, ids := encode(&head.Columns[i], rows)
+		if len(ids) > 1 && len(ids) < rows && (profile.role == roleID || p.sharesTimes(head, codes, len(ids))) {
+			candidates = append(candidates, strconv.Quote(p.names[i]))
 		}
 	}
+	if candidates != nil {
+		note(fmt.Sprintf("read all rows as one sequence; pass --sequence %s if that column separates them", strings.Join(candidates, " or ")))
+	}
+}
+
+// sharesTimes recognises series that run side by side, as those of hosts or stocks do:
+// times come again, but never for the same one.
+func (p *plan) sharesTimes(head *Block, series []int32, count int) bool {
+	if p.clock == none {
+		return false
+	}
+	codes, times := encode(&head.Columns[p.clock], len(series))
+	seen := map[[2]int32]bool{}
+	for row, code := range codes {
+		seen[[2]int32{code, series[row]}] = true
+	}
+	return len(seen) == len(series) && 4*len(times) <= 3*len(series) && 2*count <= len(series)
 }
 
 func (p *plan) observedNames() []string {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -45,6 +46,9 @@ func (r *Reader) convert(b *batch) {
 		block.drop(block.blank)
 		block.blank = nil
 	}
+	if rulers := p.rulers(block); rulers != nil {
+		block.drop(rulers)
+	}
 	n := block.Rows
 	b.rows, b.fault, b.decimal, b.times = &Rows{Len: n}, fault{}, Decimal(r.decimal.Load()), nil
 	if b.coded = nil; n == 0 {
@@ -82,6 +86,26 @@ func (r *Reader) convert(b *batch) {
 	if r.totals && isTotals(block.Columns[0].at(n-1, nil)) {
 		b.fail(n-1, 0, errTotals)
 	}
+}
+
+// rulers finds the rows that only set sequences apart for the eye, such as "-,," and "---,---,---".
+func (p *plan) rulers(b *Block) (rows []int) {
+	if p.sequence == none {
+		return nil
+	}
+	names := &b.Columns[p.sequence]
+	for row, s := range names.spans {
+		if s.start == s.end || names.text[s.start] != '-' {
+			continue
+		}
+		holdsMore := func(column int) bool {
+			return column != none && (b.Columns[column].Numbers != nil || len(bytes.Trim(b.Columns[column].at(row, nil), "-")) > 0)
+		}
+		if !slices.ContainsFunc([]int{p.sequence, p.time, p.clock, p.label}, holdsMore) && !slices.ContainsFunc(p.observed, holdsMore) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 func isTotals(cell []byte) bool {

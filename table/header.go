@@ -75,7 +75,21 @@ func (t *top) findHeader(d delimiter) (header, data int) {
 	if header+1 < len(t.records) && isUnits(t.records[header+1]) {
 		return header, header + 2
 	}
+	if t.hasSecondLevel(header) {
+		return header, header + 3
+	}
 	return header, header + 1
+}
+
+// hasSecondLevel recognises how pandas writes columns with two names each, as yfinance has them:
+// under the header come the second names, and then the name of the first column alone.
+func (t *top) hasSecondLevel(header int) bool {
+	if header+3 >= len(t.records) || t.single {
+		return false
+	}
+	second, index := t.records[header+1], t.records[header+2]
+	return filledCells(second) == t.width && !slices.ContainsFunc(second.cells, t.want.isValue) &&
+		len(index.cells) == t.width && t.isTitle(index) && t.valued[0]
 }
 
 // headerAbove finds the nearest row of names above the data, or returns -1.

@@ -82,6 +82,9 @@ func guessLayout(head []byte, line int, ended bool, o *Options) (l layout, sure 
 	if header >= 0 {
 		l.setNames(records[header], records[data:])
 		above := records[data-1]
+		if data == header+3 {
+			l.names[0] = string(above.cells[0])
+		}
 		l.firstLine = above.line + 1 + bytes.Count(above.text, newline)
 	} else if named := l.delimiter.records(comment, 0); len(named) == 1 && len(named[0].cells) == top.width && top.width > 1 {
 		l.setNames(named[0], records)
@@ -147,8 +150,11 @@ func (l *layout) explain(t *top, header, data int, o *Options) {
 	if first > 0 {
 		note("took what is above line %d for a title; --skip and --header say where the table starts", t.records[first].line)
 	}
-	if header >= 0 && data > header+1 {
+	if header >= 0 && data == header+2 {
 		note("took line %d for units, and left it out", t.records[header+1].line)
+	}
+	if header >= 0 && data == header+3 {
+		note("took line %d for second names of the columns, and left it out", t.records[header+1].line)
 	}
 	if o.Header == GuessHeader && header >= 0 && !t.want.isNamedIn(t.records[header]) && t.isDoubtful(t.records[header]) {
 		note("took line %d, %s, for the header; pass --header no if it is data", t.records[header].line, excerpt(t.records[header].text))

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
@@ -31,7 +32,7 @@ func (d Decimal) name() string {
 	return "point"
 }
 
-// parseNumber also reads thousands marks, full-width digits and the typographic minus.
+// parseNumber also reads thousands marks, a currency sign, full-width digits and the typographic minus.
 // With GuessDecimal it reads only numbers that have neither a point nor a comma.
 func parseNumber(cell []byte, mark Decimal) (float64, bool) {
 	if x, ok := parsePlain(cell, mark); ok {
@@ -40,7 +41,7 @@ func parseNumber(cell []byte, mark Decimal) (float64, bool) {
 	if len(cell) == 0 || len(cell) > 400 || cell[0] > '9' && cell[0] < utf8.RuneSelf {
 		return 0, false
 	}
-	text := strings.Replace(width.Narrow.String(strings.TrimSpace(string(cell))), "−", "-", 1)
+	text := withoutCurrency(strings.Replace(width.Narrow.String(strings.TrimSpace(string(cell))), "−", "-", 1))
 	groupMarks := " \u00a0\u202f\u2009'’"
 	if mark != GuessDecimal {
 		groupMarks += string(rune(mark.other()))
@@ -55,6 +56,19 @@ func parseNumber(cell []byte, mark Decimal) (float64, bool) {
 		text = strings.Join(groups, "") + text[len(whole):]
 	}
 	return parsePlain([]byte(text), mark)
+}
+
+// withoutCurrency takes the sign off $5, -$5 and 5 €.
+func withoutCurrency(text string) string {
+	i := strings.IndexFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	if i < 0 {
+		return text
+	}
+	_, size := utf8.DecodeRuneInString(text[i:])
+	if before, after := text[:i], text[i+size:]; before == "" || before == "-" || after == "" {
+		return strings.TrimSpace(before) + strings.TrimSpace(after)
+	}
+	return text
 }
 
 // areThousands accepts 1,234,567 and the Indian 12,34,567.

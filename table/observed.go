@@ -77,6 +77,11 @@ func (p *plan) guessObserved(free []int, width int, want Shape, note func(string
 	where := func(keep func(profile) bool) []int {
 		return slices.DeleteFunc(slices.Clone(free), func(i int) bool { return !keep(p.profiles[i]) })
 	}
+	if closing := p.closingPrice(free); closing != none && width <= 1 {
+		p.observed = []int{closing}
+		note(fmt.Sprintf("took %q alone from this table of prices; --columns picks others", p.names[closing]))
+		return nil
+	}
 	numbers := where(func(c profile) bool { return c.role == roleNumbers })
 	text := where(func(c profile) bool { return c.role == roleText })
 	if p.observed = numbers; len(numbers) == 0 || len(text) > 0 && want.Kind == Symbols && !areNumbers(want.Symbols) {
@@ -107,6 +112,23 @@ func (p *plan) guessObserved(free []int, width int, want Shape, note func(string
 	}
 	p.noteRising(note)
 	return nil
+}
+
+// closingPrice finds the column that stands for a table of open, high, low and close. Together they
+// are nearly one column, and no model of them all is what was meant.
+func (p *plan) closingPrice(free []int) int {
+	named := func(names ...string) int {
+		for _, name := range names {
+			if i, err := p.find(name); err == nil && slices.Contains(free, i) && p.profiles[i].role == roleNumbers {
+				return i
+			}
+		}
+		return none
+	}
+	if named("open") == none || named("high") == none || named("low") == none {
+		return none
+	}
+	return named("adj close", "adj_close", "adjclose", "adjusted_close", "close", "close/last", "price")
 }
 
 // noteRising doubts a column that could be an uneven clock or serial number, or else a running total.
@@ -145,7 +167,10 @@ func (p *plan) chooseKind(want Shape) error {
 			p.kind = Numbers
 		}
 	}
+	dated := slices.IndexFunc(p.observed, func(i int) bool { return p.profiles[i].dated })
 	switch n := len(p.observed); {
+	case p.mixed && dated >= 0:
+		return fmt.Errorf("%q holds times, which are no observations; give it to --time", p.names[p.observed[dated]])
 	case p.kind == Symbols && n > 1:
 		return fmt.Errorf("symbols come from one column; pick one of %s with --columns", listed(p.observedNames()))
 	case p.kind == Numbers && want.Width > 0 && n != want.Width:

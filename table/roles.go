@@ -36,6 +36,7 @@ type profile struct {
 	role    role
 	evident bool      // the role is from its name, or it holds dates
 	text    bool      // most of its cells are not numbers
+	dated   bool      // it holds dates
 	numbers []float64 // NaN where a cell is none
 }
 
@@ -78,7 +79,7 @@ func newProfile(cells *Cells, rows int, name string) profile {
 	named, isNamed := roleByName(name)
 	switch {
 	case p.text && 2*dates > min(words, datesTried):
-		p.role, p.evident = roleTime, true
+		p.role, p.evident, p.dated = roleTime, true, true
 	case isNamed:
 		p.role, p.evident = named, true
 	case numbers+words == 0:
@@ -116,7 +117,7 @@ func roleByName(name string) (role, bool) {
 	switch words[len(words)-1] {
 	case "date", "timestamp":
 		return roleTime, true
-	case "id":
+	case "id", "session":
 		return roleID, true
 	}
 	return 0, false

@@ -60,6 +60,8 @@ func (b *Block) drop(rows []int) {
 		for _, c := range b.Columns {
 			if len(c.spans) > 0 {
 				c.spans[kept] = c.spans[row]
+			} else if len(c.Numbers) > 0 {
+				c.Numbers[kept] = c.Numbers[row]
 			}
 		}
 		lines.add(kept, b.lines.at(row))
