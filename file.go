@@ -25,23 +25,26 @@ type modelFile struct {
 	Durations   [][]float64         `json:"durations,omitempty"`
 	Drivers     *Drivers            `json:"drivers,omitempty"`
 	Columns     []string            `json:"columns,omitempty"`
+	Sequence    string              `json:"sequence,omitempty"`
 	Transform   transform.Transform `json:"transform,omitempty"`
 	Emission    json.RawMessage     `json:"emission"`
 	Training    *Training           `json:"training,omitempty"`
 }
 
 // Save writes the model as JSON. Loading it gives the same parameters, bit for bit.
-func (m *Model) Save(w io.Writer) error { return m.save(w, nil) }
+func (m *Model) Save(w io.Writer) error { return Trained{Model: m}.Save(w) }
 
-func (m *Model) save(w io.Writer, training *Training) error {
-	p := m.Params()
+// Save is [Model.Save], with all that the file holds beside the model.
+func (t Trained) Save(w io.Writer) error {
+	p := t.Params()
 	emission, err := emit.Typed{Family: p.Emission}.MarshalJSON()
 	if err != nil {
 		return fmt.Errorf("emission: %w", err)
 	}
 	compact, err := jsonfile.Encode(modelFile{
 		Format: new(float64(format)), States: p.States, Start: p.Start, Transitions: p.Transitions, Edges: p.Edges, End: p.End,
-		Durations: p.Durations, Drivers: p.Drivers, Columns: p.Columns, Transform: p.Transform, Emission: emission, Training: training,
+		Durations: p.Durations, Drivers: p.Drivers, Columns: p.Columns, Transform: p.Transform, Emission: emission,
+		Sequence: t.Sequence, Training: t.Training,
 	})
 	if err != nil {
 		return err
@@ -75,7 +78,7 @@ func LoadTrained(r io.Reader) (Trained, error) {
 		States: file.States, Start: file.Start, Transitions: file.Transitions, Edges: file.Edges, End: file.End,
 		Durations: file.Durations, Drivers: file.Drivers, Columns: file.Columns, Transform: file.Transform, Emission: emission.Family,
 	})
-	return Trained{m, file.Training}, err
+	return Trained{m, file.Sequence, file.Training}, err
 }
 
 // explainForeign prefers saying that a file is of another kind or format to naming its strange keys.
@@ -87,7 +90,7 @@ func explainForeign(text []byte, err error) error {
 	switch {
 	case json.Unmarshal(text, &header) != nil:
 	case header.Kind != "":
-		return fmt.Errorf("this is a model of kind %q, not a plain hidden Markov model", header.Kind)
+		return fmt.Errorf("this is a model for %q", "hmm "+header.Kind)
 	case header.Format < 1 || header.Format != math.Trunc(header.Format):
 		return fmt.Errorf("format %v does not exist", header.Format)
 	case header.Format > format:

@@ -66,7 +66,7 @@ func TestBadModelFileIsRefused(t *testing.T) {
 		{"\n}\n", "}{}", "after top-level value"},
 		{`"format": 1`, `"format": 2, "new": 1`, "format 2 is newer"},
 		{`"format": 1`, `"format": 0`, "format 0 does not exist"},
-		{`"format": 1`, `"kind": "tagger"`, `kind "tagger"`},
+		{`"format": 1`, `"kind": "tagger"`, `"hmm tagger"`},
 		{`"columns"`, `"colums"`, `unknown key "colums"`},
 		{`"symbols"`, `"means"`, `emission: unknown key "means"`},
 		{`"columns"`, `"states"`, `line 9: the key "states" is given twice`},

@@ -1,10 +1,9 @@
 package hmm
 
-import "io"
-
 // Trained is all that a model file holds: a model and, if it has one, the record of its training.
 type Trained struct {
 	*Model
+	Sequence string    // the column that told sequences apart in training, for whoever reads tables
 	Training *Training // may be nil
 }
 
@@ -29,6 +28,3 @@ type Comparison struct {
 	HeldOut   *float64 `json:"held_out,omitempty"`
 	Collapsed bool     `json:"collapsed,omitempty"` // the fit has a spike
 }
-
-// Save is [Model.Save], with the record.
-func (t Trained) Save(w io.Writer) error { return t.save(w, t.Training) }

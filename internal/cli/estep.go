@@ -37,14 +37,14 @@ Run it for every shard, on any machines, and give all the results to "hmm mstep"
 		if isStdout(*output) && term.IsTerminal(int(os.Stdout.Fd())) {
 			return wrongCall("statistics are binary; send them to a file or a pipe")
 		}
-		m, err := loadModel(args[0])
+		m, err := loadTrained(args[0])
 		if err != nil {
 			return err
 		}
 		if err := checkNotInput(*output, args...); err != nil {
 			return err
 		}
-		return in.readSeveral(args[1:], shapeOf(m), func(r *table.Reader) error {
+		return in.readSeveral(args[1:], shapeOfTrained(m), func(r *table.Reader) error {
 			d, err := readDataset(r)
 			if err != nil {
 				return err

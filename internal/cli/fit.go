@@ -29,6 +29,7 @@ type fitter struct {
 	json, online bool
 	resume       bool
 	recall       positive
+	sequence     string // the column that the saved model names
 
 	spec                          hmm.Spec
 	states                        stateRange
@@ -134,7 +135,7 @@ func (f *fitter) run(paths []string, learn func([]string, table.Shape) (*summary
 	case err != nil && !interrupted:
 		return err
 	}
-	if err := writeFile(f.output, s.trained().Save); err != nil {
+	if err := writeFile(f.output, s.trained(f.sequence).Save); err != nil {
 		return err
 	}
 	if interrupted {
@@ -177,7 +178,7 @@ func (f *fitter) checkFlags() error {
 func (f *fitter) prepare(paths []string) (want table.Shape, err error) {
 	spec := &f.spec
 	spec.Tolerance, spec.Pseudocount, spec.Seed, spec.Workers = f.tolerance.value, f.pseudocount.value, seed(f.cmd), workers(f.cmd)
-	spec.Drivers = len(f.emission.drivers)
+	spec.Drivers, f.sequence = len(f.emission.drivers), f.in.options.Sequence
 	if f.floor.value != nil {
 		spec.MinProbability = *f.floor.value
 	}
@@ -198,16 +199,19 @@ func (f *fitter) prepare(paths []string) (want table.Shape, err error) {
 }
 
 func (f *fitter) loadInit() (table.Shape, error) {
-	m, err := loadModel(f.init)
+	earlier, err := loadTrained(f.init)
 	if err != nil {
 		return table.Shape{}, err
 	}
+	m := earlier.Model
 	own := stateRange{m.States(), m.States()}
 	if f.states.least != 0 && f.states != own {
 		return table.Shape{}, wrongCall(fmt.Sprintf("%s has %s; --states and --emit cannot change that", f.init, headline(m)))
 	}
 	f.spec.Init, f.states = m, own
-	return f.emission.shape(m)
+	want, err := f.emission.shape(m)
+	want.Sequence, f.sequence = earlier.Sequence, cmp.Or(f.sequence, earlier.Sequence)
+	return want, err
 }
 
 // setUp makes data of some rows, and completes the spec with what only they can say.
@@ -220,6 +224,9 @@ func (f *fitter) setUp(r *table.Reader, rows *table.Rows) (d *dataset, err error
 	}
 	if f.spec.Init == nil || f.in.options.Columns != nil { // otherwise the model keeps its own
 		f.spec.Columns = r.Columns()
+	}
+	if f.in.options.Sequence != "" {
+		f.sequence = r.SequenceColumn() // by its name, if it was given by its number
 	}
 	if f.spec.Init == nil {
 		d, f.spec.Emission, err = f.emission.setUp(r, rows, f.states)

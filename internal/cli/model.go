@@ -51,6 +51,13 @@ func shapeOf(m *hmm.Model) table.Shape {
 	return table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: len(in.Columns), Alphabets: in.Alphabets}
 }
 
+// shapeOfTrained also looks for the column that told sequences apart in training.
+func shapeOfTrained(m hmm.Trained) table.Shape {
+	want := shapeOf(m.Model)
+	want.Sequence = m.Sequence
+	return want
+}
+
 // job is what a command of the form "hmm VERB MODEL DATA" works with.
 type job struct {
 	model   *hmm.Model
@@ -64,12 +71,12 @@ func applyModel(cmd *cobra.Command, run func(job) error) *input {
 	in, out := addInput(cmd), addOutput(cmd)
 	cmd.Args = arguments("MODEL", "DATA")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		m, err := loadModel(args[0])
+		m, err := loadTrained(args[0])
 		if err != nil {
 			return err
 		}
-		return in.read(args[1], shapeOf(m), func(r *table.Reader) error {
-			return out.write(func(w *table.Writer) error { return run(job{m, r, w, workers(cmd)}) })
+		return in.read(args[1], shapeOfTrained(m), func(r *table.Reader) error {
+			return out.write(func(w *table.Writer) error { return run(job{m.Model, r, w, workers(cmd)}) })
 		})
 	})
 	return in

@@ -56,9 +56,11 @@ func (m *maximizer) run(model string, paths []string) (err error) {
 	if err := checkNotInput(m.output, paths...); err != nil {
 		return err
 	}
-	if m.spec.Init, err = loadModel(model); err != nil {
+	earlier, err := loadTrained(model)
+	if err != nil {
 		return err
 	}
+	m.spec.Init = earlier.Model
 	total, err := addUp(m.spec.Init, model, paths)
 	if err != nil {
 		return err
@@ -73,7 +75,7 @@ func (m *maximizer) run(model string, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := writeFile(m.output, step.Model.Save); err != nil {
+	if err := writeFile(m.output, hmm.Trained{Model: step.Model, Sequence: earlier.Sequence}.Save); err != nil {
 		return err
 	}
 	return m.print(total, step)

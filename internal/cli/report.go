@@ -38,7 +38,7 @@ the model's; checks of the residuals; and what "hmm fit" recorded of the trainin
 		if *title == "" && args[1] != "-" {
 			*title = "Hidden states in " + filepath.Base(args[1])
 		}
-		return in.read(args[1], shapeOf(m.Model), func(r *table.Reader) error {
+		return in.read(args[1], shapeOfTrained(m), func(r *table.Reader) error {
 			d, err := readDataset(r)
 			if err != nil {
 				return err

@@ -61,7 +61,7 @@ func (s *summary) addCandidates(candidates []hmm.Candidate, by hmm.Criterion) {
 }
 
 // trained is the model with the record that its file keeps, which the same fit always gives alike.
-func (s *summary) trained() hmm.Trained {
+func (s *summary) trained(sequence string) hmm.Trained {
 	record := &hmm.Training{Rows: s.Steps, Sequences: s.Sequences, Stopped: s.Stopped, Warnings: s.Warnings}
 	for _, logLik := range s.best.History {
 		if !math.IsInf(logLik, 0) { // JSON has no such number
@@ -73,7 +73,7 @@ func (s *summary) trained() hmm.Trained {
 			States: c.States, LogLik: c.LogLik, AIC: c.AIC, BIC: c.BIC, HeldOut: c.HeldOut, Collapsed: c.Collapsed,
 		})
 	}
-	return hmm.Trained{Model: s.best.Model, Training: record}
+	return hmm.Trained{Model: s.best.Model, Sequence: sequence, Training: record}
 }
 
 // print gives way to a model on standard output, if asked.
