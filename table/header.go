@@ -58,6 +58,9 @@ func (t *top) findHeader(d delimiter) (header, data int) {
 		return values > 0 && words == 0 && len(r.cells) >= t.width
 	})
 	header = slices.IndexFunc(t.records, func(r record) bool { return t.want.isNamedIn(r) && len(r.cells) >= t.width })
+	if header >= 2 && t.hasSecondLevel(header-2) {
+		header -= 2
+	}
 	switch {
 	case header >= 0 && (header <= data || data < 0):
 	case data < 0:

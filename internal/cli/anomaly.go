@@ -46,9 +46,9 @@ func addWatchFlags(in *input) *watchFlags {
 	o, flags := &f.options, cmd.Flags()
 	flags.BoolVar(&o.Symbols, "symbols", false, "take numbers for symbols, such as status codes")
 	flags.Var((*positive)(&o.States), "states", "use at most `N` states (default: 8, or 32 for symbols)")
-	flags.Var((*positive)(&o.Recall), "recall", "remember about `N` rows, and at least 14 cycles (default: 20000)")
-	flags.Var((*positive)(&o.HoldOff), "hold-off", "let `N` rows pass between alarms, unless the score doubles (default: 100)")
-	flags.Var(&f.threshold, "threshold", "the least `SCORE` of an alarm (default: 1)")
+	flags.Var((*positive)(&o.Recall), "recall", "remember about `N` rows, and at least 14 cycles (default 20000)")
+	flags.Var((*positive)(&o.HoldOff), "hold-off", "let `N` rows pass between alarms, unless the score doubles (default 100)")
+	flags.Var(&f.threshold, "threshold", "the least `SCORE` of an alarm (default 1)")
 	flags.Func("false-alarms", "set the threshold from a budget: a `RATE` such as 1/5000 (rows) or 2/week", f.setBudget)
 	flags.Func("period", "the `LENGTH` of a cycle: day, week or 8h; a number, if there are no dates; 0 for none (default: day, if there are dates)",
 		func(text string) error {

@@ -42,6 +42,12 @@ The first 15% of a series, or 750 rows at most, are not scored.`,
 		if err = cmp.Or(checkNotInput(out.path, *windowsPath, flags.modelPath), flags.prepare()); err == nil && *windowsPath != "" {
 			e.windows, err = readWindows(*windowsPath)
 		}
+		if err == nil {
+			args, err = tablesIn(args)
+		}
+		if err == nil {
+			err = checkNotInput(out.path, args...)
+		}
 		for i := 0; i < len(args) && err == nil; i++ {
 			err = e.score(args[i])
 		}

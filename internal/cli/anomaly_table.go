@@ -134,6 +134,12 @@ func (t *watchedTable) time(rows *table.Rows, row int) float64 {
 	return rows.Clock[row] * t.seconds
 }
 
+// lineInFile is the line that a message would name. Rows.Line counts through all the files of a folder.
+func (t *watchedTable) lineInFile(rows *table.Rows, row int) int {
+	place, _ := errors.AsType[*table.Error](t.ErrorAt(rows.Line(row), -1, nil))
+	return place.Line
+}
+
 func (t *watchedTable) symbol(rows *table.Rows, row int) string {
 	if code := rows.Symbols[row]; code != table.Missing {
 		return t.Symbols()[code]

@@ -179,7 +179,7 @@ func (w *watching) answer(t *watchedTable, rows *table.Rows, to *table.Writer) e
 		return cmp.Or(to.Write(len(v.alarms), append(t.Carried(rows), v.columns(t.options, 0)...)...), fault)
 	}
 	write := func(row, count int) error {
-		line := table.Codes("line", []int32{int32(rows.Line(row))}, nil)
+		line := table.Codes("line", []int32{int32(t.lineInFile(rows, row))}, nil)
 		return to.Write(count, append(append(t.Carried(rows.Slice(row, row+1)), line), v.columns(t.options, row)...)...)
 	}
 	err := write(0, 0) // the header, even if there is no alarm

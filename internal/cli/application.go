@@ -11,7 +11,7 @@ import (
 
 // group makes a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{Use: name, Short: short, Args: noVerb, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	cmd.AddCommand(commands...)
 	return cmd
 }
@@ -40,8 +40,7 @@ func describeWith[M any](load func(io.Reader) (M, error), describe func(M) strin
 
 // addTraining completes a command of the form "train DATA -o MODEL", which saves a model and prints a summary.
 func addTraining(cmd *cobra.Command, train func(in *input, path string) (save func(io.Writer) error, summary string, err error)) *input {
-	in, output := addInput(cmd), cmd.Flags().StringP("output", "o", "", "save the model to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	in, output := addInput(cmd), addModelOutput(cmd)
 	cmd.Args = arguments("DATA")
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
 		if err := checkOutputs([]string{*output}, args...); err != nil {
@@ -51,12 +50,33 @@ func addTraining(cmd *cobra.Command, train func(in *input, path string) (save fu
 		if err != nil {
 			return err
 		}
-		if err := writeFile(*output, save); err != nil || isStdout(*output) {
-			return err
-		}
-		return printText("", summary)
+		return saveWith(*output, save, summary)
 	})
 	return in
+}
+
+// addModelOutput gives a command that trains its -o.
+func addModelOutput(cmd *cobra.Command) *string {
+	path := cmd.Flags().StringP("output", "o", "", "save the model to `FILE`")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	return path
+}
+
+// saveWith writes a model, and then its summary.
+func saveWith(path string, save func(io.Writer) error, summary string) error {
+	if err := writeFile(path, save); err != nil {
+		return err
+	}
+	_, err := io.WriteString(summaryOutput(path), summary)
+	return err
+}
+
+// summaryOutput is standard output, unless the model goes there.
+func summaryOutput(modelPath string) io.Writer {
+	if progress.end(); isStdout(modelPath) {
+		return os.Stderr
+	}
+	return os.Stdout
 }
 
 func describeColumns(names []string, width int) string {

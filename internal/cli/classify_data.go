@@ -32,6 +32,13 @@ func (in *input) addLabel(usage string) {
 
 // readExamples tells a .ts file from a table by its content.
 func (in *input) readExamples(path string, want table.Shape) (e *examples, err error) {
+	if isFolder(path) {
+		err = in.read(path, want, func(r *table.Reader) (err error) {
+			e, err = tableExamples(r, path)
+			return err
+		})
+		return e, err
+	}
 	err = withFile(path, func(file *os.File, name string) error {
 		var seen bytes.Buffer
 		head := textHead(io.TeeReader(file, &seen), in.options.Encoding)

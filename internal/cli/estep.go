@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/table"
@@ -34,7 +33,7 @@ Run it for every shard, on any machines, and give all the results to "hmm mstep"
 	shard := cmd.Flags().String("shard", "", "a `NAME` or number that no other shard has (default: a checksum of its values)")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		if isStdout(*output) && term.IsTerminal(int(os.Stdout.Fd())) {
+		if isStdout(*output) && isTerminal(os.Stdout) {
 			return wrongCall("statistics are binary; send them to a file or a pipe")
 		}
 		m, err := loadTrained(args[0])

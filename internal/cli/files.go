@@ -19,8 +19,14 @@ func (in *input) readSeveral(paths []string, want table.Shape, use func(*table.R
 	if err != nil {
 		return err
 	}
+	if err := in.checkKept(paths...); err != nil {
+		return err
+	}
 	var open *os.File
-	defer func() { _ = open.Close() }() // it was only read
+	defer func() {
+		_ = open.Close() // it was only read
+		in.options.More = nil
+	}()
 	if rest := paths[1:]; len(rest) > 0 {
 		in.options.More = func() (_ io.Reader, name string, err error) {
 			if _ = open.Close(); len(rest) == 0 {
@@ -30,10 +36,16 @@ func (in *input) readSeveral(paths []string, want table.Shape, use func(*table.R
 			if open, err = os.Open(name); err != nil {
 				return nil, name, errors.Unwrap(err)
 			}
+			progress.file.Store(open)
 			return open, name, nil
 		}
 	}
 	return in.read(paths[0], want, use)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() && path != "-"
 }
 
 // tablesIn replaces each folder by the tables in it and below it, in the order of their names.
@@ -42,7 +54,7 @@ func tablesIn(paths []string) (tables []string, err error) {
 		return nil, wrongCall("standard input cannot be read together with files")
 	}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		if !isFolder(path) {
 			tables = append(tables, path) // reading it reports any fault
 			continue
 		}
@@ -63,21 +75,26 @@ func tablesIn(paths []string) (tables []string, err error) {
 	return tables, nil
 }
 
+var tableEndings = []string{".csv", ".tsv", ".txt", ".dat", ".jsonl", ".ndjson", ".parquet", ".npy"}
+
+func hasTableEnding(path string) bool {
+	return slices.Contains(tableEndings, filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")))
+}
+
 // tablesInFolder passes over hidden files, and those such as Spark's _SUCCESS. Models are often saved
 // beside their data, so a .json file is not taken for a table.
 func tablesInFolder(folder string) (tables []string, err error) {
-	endings := []string{".csv", ".tsv", ".txt", ".dat", ".jsonl", ".ndjson", ".parquet", ".npy"}
 	var others []string
 	err = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		hidden := filepath.Clean(path) != filepath.Clean(folder) && strings.ContainsAny(entry.Name()[:1], "._")
-		switch ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz")); {
+		switch {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden || entry.IsDir():
-		case slices.Contains(endings, ending):
+		case hasTableEnding(path):
 			tables = append(tables, path)
 		default:
 			others = append(others, path)
@@ -86,7 +103,7 @@ func tablesInFolder(folder string) (tables []string, err error) {
 	})
 	switch {
 	case err == nil && len(tables) == 0:
-		err = fmt.Errorf("%s: no file in this folder ends in %s; name the files instead", folder, strings.Join(endings, ", "))
+		err = fmt.Errorf("%s: no file in this folder ends in %s; name the files instead", folder, strings.Join(tableEndings, ", "))
 	case len(others) > 0:
 		warn(fmt.Sprintf("%s: left out %s of another ending than a table's, such as %s", folder, counted(len(others), "file"), others[0]))
 	}

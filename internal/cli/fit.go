@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -143,7 +141,7 @@ func (f *fitter) run(paths []string, learn func([]string, table.Shape) (*summary
 	} else {
 		f.removeCheckpoint()
 	}
-	return s.print(f.json, isStdout(f.output))
+	return s.print(summaryOutput(f.output), f.json)
 }
 
 // learn fits the whole table. If it is interrupted it returns the best so far, if there is one.
@@ -187,10 +185,6 @@ func (f *fitter) prepare(paths []string) (want table.Shape, err error) {
 	}
 	if err := checkNotInput(f.output, paths...); err != nil {
 		return want, err
-	}
-	// Training may take hours, so a mistyped folder is caught before it.
-	if _, err := os.Stat(filepath.Dir(f.output)); err != nil {
-		return want, fmt.Errorf("cannot save %s: %w", f.output, errors.Unwrap(err))
 	}
 	if f.init != "" {
 		return f.loadInit()
@@ -245,10 +239,8 @@ func (f *fitter) search(ctx context.Context, r *table.Reader, rows *table.Rows) 
 	if err != nil {
 		return nil, err
 	}
-	report, done := showProgress(f.states)
-	defer done()
 	spec := f.spec
-	spec.Progress = report
+	spec.Progress = followFit(f.states)
 	if f.states.least == f.states.most {
 		var fit *hmm.Result
 		if fit, err = hmm.Fit(ctx, d.Data, spec); fit != nil {

@@ -14,22 +14,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// arguments requires the named arguments, of which a last one with "..." may be repeated.
-// Only one of them can be standard input.
-func arguments(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch stdin := slices.Index(args, "-"); {
-		case len(args) < len(names):
-			return fmt.Errorf("%s is missing; the call is: %s", names[len(args)], cmd.UseLine())
-		case len(args) > len(names) && (len(names) == 0 || !strings.HasSuffix(names[len(names)-1], "...")):
-			return fmt.Errorf("unexpected argument %q; the call is: %s", args[len(names)], cmd.UseLine())
-		case stdin >= 0 && slices.Contains(args[stdin+1:], "-"):
-			return errors.New("standard input can be read only once")
-		}
-		return nil
-	}
-}
-
 const mostWorkers = 1024
 
 // workers is the value of --workers.

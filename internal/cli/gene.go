@@ -85,8 +85,7 @@ func geneTrainCommand() *cobra.Command {
 		Example: "  hmm gene train host.fna.gz -o host.genes",
 		Args:    arguments("GENOME"),
 	}
-	code, path := addGeneticCode(cmd), cmd.Flags().StringP("output", "o", "", "write the model to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	code, path := addGeneticCode(cmd), addModelOutput(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		if err := checkNotInput(*path, args...); err != nil {
 			return err
@@ -99,7 +98,7 @@ func geneTrainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeFile(*path, m.Save)
+		return saveWith(*path, m.Save, m.Describe())
 	})
 	return cmd
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,13 +18,14 @@ func healthEvalCommand() *cobra.Command {
 		Long: `Print the root mean squared and the mean absolute error of rul, the share of 90% intervals that
 hold the truth, and their mean width.
 
-TRUTH has one column: the rows that each unit of DATA had left, in their order.`,
+TRUTH has the rows that each unit of DATA had left: beside its name, under the same heading as in DATA,
+or else alone and in the order of the units.`,
 		Example: "  hmm health eval wear.json test_FD001.txt RUL_FD001.txt --sequence 1 --cap 125",
 	}
 	var limit amount
 	cmd.Flags().Var(&limit, "cap", "in the errors, count truths and predictions above so many `ROWS` as that many")
-	addOutlooks(cmd, []string{"MODEL", "DATA", "TRUTH"}, func(_ *dataset, outlooks []health.Outlook, w *table.Writer) error {
-		truths, err := readLives(cmd.Flags().Arg(2), len(outlooks))
+	addOutlooks(cmd, []string{"MODEL", "DATA", "TRUTH"}, func(d *dataset, outlooks []health.Outlook, w *table.Writer) error {
+		truths, err := readLives(cmd, cmd.Flags().Arg(2), d)
 		if err != nil {
 			return err
 		}
@@ -46,13 +46,10 @@ TRUTH has one column: the rows that each unit of DATA had left, in their order.`
 	return cmd
 }
 
-func readLives(path string, units int) (lives []float64, err error) {
-	err = withFile(path, func(file *os.File, name string) error {
-		r, err := table.NewReader(file, name, table.Options{Want: table.Shape{Kind: table.Numbers, Width: 1}, Note: warn})
-		if err != nil {
-			return err
-		}
-		defer r.Close()
+// readLives gives the true remaining life of each unit of d.
+func readLives(cmd *cobra.Command, path string, d *dataset) (lives []float64, err error) {
+	in := input{cmd: cmd}
+	err = in.read(path, table.Shape{Kind: table.Numbers, Width: 1, Sequence: d.reader.SequenceColumn()}, func(r *table.Reader) error {
 		rows, err := r.ReadAll()
 		if err != nil {
 			return err
@@ -60,10 +57,34 @@ func readLives(path string, units int) (lives []float64, err error) {
 		if row := slices.IndexFunc(rows.Values, func(life float64) bool { return !(life >= 0) }); row >= 0 {
 			return r.ErrorAt(rows.Line(row), -1, fmt.Errorf("a remaining life is a number from 0 up, not %v", rows.Values[row]))
 		}
-		if lives = rows.Values; len(lives) != units {
-			return fmt.Errorf("%s: it has %s, but the data has %s", name, counted(len(lives), "value"), counted(units, "unit"))
+		if r.SequenceColumn() != "" && d.reader.SequenceColumn() != "" {
+			lives, err = livesByName(r, rows, d)
+			return err
+		}
+		if lives = rows.Values; len(lives) != d.Sequences() {
+			return r.ErrorAt(0, -1, fmt.Errorf("it has %s, but the data has %s", counted(len(lives), "value"), counted(d.Sequences(), "unit")))
 		}
 		return nil
 	})
 	return lives, err
+}
+
+func livesByName(r *table.Reader, rows *table.Rows, d *dataset) (lives []float64, err error) {
+	named := map[string]float64{}
+	for row, life := range rows.Values {
+		name := r.Sequences()[rows.Sequence[row]]
+		if _, twice := named[name]; twice {
+			return nil, r.ErrorAt(rows.Line(row), -1, fmt.Errorf("unit %q has a second row", name))
+		}
+		named[name] = life
+	}
+	for _, unit := range d.groups.Sequences {
+		name := d.reader.Sequences()[unit]
+		life, known := named[name]
+		if !known {
+			return nil, r.ErrorAt(0, -1, fmt.Errorf("it has no row for unit %q", name))
+		}
+		lives = append(lives, life)
+	}
+	return lives, nil
 }

@@ -54,8 +54,11 @@ func addEncoding(cmd *cobra.Command, encoding *string) {
 	})
 }
 
-// read opens a table and hands its reader to use.
+// read opens a table, or a folder of them, and hands its reader to use.
 func (in *input) read(path string, want table.Shape, use func(*table.Reader) error) error {
+	if isFolder(path) {
+		return in.readSeveral([]string{path}, want, use)
+	}
 	return withFile(path, func(file *os.File, name string) error {
 		var source io.Reader = file
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -72,10 +75,8 @@ func (in *input) parse(source io.Reader, name string, want table.Shape, use func
 	o := in.options
 	o.Want, o.Workers, o.Note, o.Formats = want, workers(in.cmd), warn, []table.Format{parquet.Format}
 	if in.lengths != "" {
-		if out := in.cmd.Flag("output"); out != nil {
-			if err := checkNotInput(out.Value.String(), in.lengths); err != nil {
-				return err
-			}
+		if err := in.checkKept(in.lengths); err != nil {
+			return err
 		}
 		err := withFile(in.lengths, func(file *os.File, name string) (err error) {
 			o.Lengths, err = table.ReadLengths(file, name)
@@ -91,6 +92,14 @@ func (in *input) parse(source io.Reader, name string, want table.Shape, use func
 	}
 	defer r.Close()
 	return use(r)
+}
+
+// checkKept keeps any -o off some inputs that are no arguments.
+func (in *input) checkKept(paths ...string) error {
+	if out := in.cmd.Flag("output"); out != nil {
+		return checkNotInput(out.Value.String(), paths...)
+	}
+	return nil
 }
 
 // textHead gives enough of a file's text to tell its format. The real reading reports any fault.
@@ -115,13 +124,18 @@ func interruptible(ctx context.Context, pipe io.Reader) io.Reader {
 // withFile opens a path, or standard input for "-", and gives it with its name for messages.
 func withFile(path string, use func(file *os.File, name string) error) error {
 	if path == "-" {
+		progress.end() // the screen is for whoever feeds it, a program or a person
 		return use(os.Stdin, "standard input")
+	}
+	if isFolder(path) {
+		return fmt.Errorf("%s: this is a folder, and a file is needed", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer func() { _ = file.Close() }() // it was only read
+	defer progress.file.Store(progress.file.Swap(file))
 	return use(file, path)
 }
 

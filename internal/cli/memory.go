@@ -61,6 +61,7 @@ func abort(err error) {
 	for file := range drafts.files {
 		file.Discard()
 	}
+	progress.end()
 	warn(err.Error())
 	os.Exit(statusFailed)
 }

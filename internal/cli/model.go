@@ -3,9 +3,7 @@ package cli
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -20,15 +18,7 @@ func loadModel(path string) (*hmm.Model, error) {
 	return m.Model, err
 }
 
-func loadTrained(path string) (m hmm.Trained, err error) {
-	err = withFile(path, func(file *os.File, name string) error {
-		if m, err = readModel(file); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
-	return m, err
-}
+func loadTrained(path string) (hmm.Trained, error) { return loadWith(path, readModel) }
 
 func readModel(r io.Reader) (hmm.Trained, error) {
 	in := bufio.NewReader(r)

@@ -155,10 +155,7 @@ func checkShards(shards []string, want int) error {
 }
 
 func (m *maximizer) print(total *hmm.Statistics, step hmm.Step) error {
-	out := os.Stdout
-	if isStdout(m.output) {
-		out = os.Stderr
-	}
+	out := summaryOutput(m.output)
 	if m.json {
 		return json.NewEncoder(out).Encode(struct {
 			Shards    int     `json:"shards"`

@@ -50,6 +50,7 @@ func loadONNX(path, output string) (ONNXNetwork, error) {
 
 // handOver runs the same call in the other program, and ends with its status.
 func handOver() error {
+	progress.end()
 	self, _ := os.Executable() // if that is not known, the PATH is left
 	program, err := exec.LookPath(filepath.Join(filepath.Dir(self), onnxProgram))
 	if err != nil {

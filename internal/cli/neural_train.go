@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/neural"
@@ -27,12 +25,7 @@ func trainNetwork(cmd *cobra.Command, d *hmm.Data, labels []int32, o neural.Opti
 	o.Seed, o.Workers = seed(cmd), workers(cmd)
 	o.Progress = func(epoch, epochs int, loss float64) {
 		summary = fmt.Sprintf("learnt from %s in %s, to a loss of %s a row\n", counted(d.Rows(), "row"), counted(epochs, "epoch"), rounded(loss))
-		if term.IsTerminal(int(os.Stderr.Fd())) {
-			fmt.Fprintf(os.Stderr, "\r\x1b[K")
-			if epoch < epochs {
-				fmt.Fprintf(os.Stderr, "epoch %d of %d, loss %s", epoch, epochs, rounded(loss))
-			}
-		}
+		progress.reach(float64(epoch)/float64(epochs), fmt.Sprintf("epoch %d of %d, loss %s", epoch, epochs, rounded(loss)))
 	}
 	if m, err = neural.Train(cmd.Context(), d, labels, o); err != nil {
 		return nil, "", err

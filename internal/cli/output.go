@@ -76,12 +76,26 @@ func (out *output) write(fill func(*table.Writer) error) error {
 	})
 }
 
+// addTextOutput gives -o to a command that prints lines of text, or else a line of JSON for each.
+func addTextOutput(cmd *cobra.Command, jsonUsage string) *output {
+	out, flags := &output{cmd: cmd}, cmd.Flags()
+	flags.StringVarP(&out.path, "output", "o", "", "write to `FILE`: text, or by its ending .json or .jsonl; .gz compresses")
+	flags.BoolVar(&out.json, "json", false, jsonUsage)
+	flags.BoolVar(&out.jsonl, "jsonl", false, "the same as --json")
+	return out
+}
+
+func (out *output) isJSON() bool {
+	format, _ := out.format() // an ending that no table may have leaves it text
+	return format == table.JSON || format == table.JSONLines
+}
+
 func isStdout(path string) bool { return path == "" || path == "-" || path == "/dev/stdout" }
 
 // writeFile replaces a file with what fill writes. An error or Ctrl-C leaves it as it was.
 func writeFile(path string, fill func(io.Writer) error) error {
 	if isStdout(path) {
-		return fill(os.Stdout)
+		return fill(stdout{})
 	}
 	return writeFiles([]string{path}, func(to []io.Writer) error { return fill(to[0]) })
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gohmm/hmm/table"
 )
@@ -56,9 +57,9 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 		switch {
 		case path == "":
 		case isStdout(path) && len(names) > 0:
-			writers[i] = dispensable{os.Stdout}
+			writers[i] = dispensable{stdout{}}
 		case isStdout(path):
-			writers[i] = os.Stdout
+			writers[i] = stdout{}
 		default:
 			file, err := createDraft(path)
 			if err != nil {
@@ -90,11 +91,24 @@ func writeFiles(paths []string, fill func([]io.Writer) error) error {
 
 func isZipped(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
 
-// checkSaved looks at the -o of a command that requires one. That is a model, a picture or the like,
-// which is opened as it is.
-func checkSaved(cmd *cobra.Command) error {
-	if o := cmd.Flag("output"); o != nil && o.Annotations[cobra.BashCompOneRequiredFlag] != nil && isZipped(o.Value.String()) {
+// checkOutputFlag catches a mistake in -o before the work, which may take hours.
+func checkOutputFlag(cmd *cobra.Command) error {
+	o := cmd.Flag("output")
+	if o == nil || isStdout(o.Value.String()) {
+		return nil
+	}
+	path := o.Value.String()
+	if isRequired(o) && isZipped(path) { // a model, a picture or the like, which is opened as it is
 		return wrongCall("what this command saves is not compressed; leave .gz out of the name")
+	}
+	if kind, _ := pflag.UnquoteUsage(o); kind == "FOLDER" { // perhaps on a cluster
+		return nil
+	}
+	if isFolder(path) {
+		return wrongCall(path + " is a folder; give -o the name of a file")
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, errors.Unwrap(err))
 	}
 	return nil
 }

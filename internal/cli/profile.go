@@ -72,7 +72,7 @@ Matches are capitals and insertions small letters. PP lines give the confidence 
 	trim := cmd.Flags().Bool("trim", false, "leave out the residues before and after the match")
 	stockholm, fasta := (*profile.Alignment).WriteStockholm, (*profile.Alignment).WriteFASTA
 	write := stockholm
-	addChoice(cmd, "outformat", "write `stockholm|afa` (default: stockholm)", map[string]func(*profile.Alignment, io.Writer) error{
+	addChoice(cmd, "outformat", "write `stockholm|afa` (default stockholm)", map[string]func(*profile.Alignment, io.Writer) error{
 		"stockholm": stockholm, "Stockholm": stockholm, "pfam": stockholm, "Pfam": stockholm, "afa": fasta,
 	}, &write)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
@@ -115,7 +115,7 @@ As in hmmbuild, the file to write comes first. HMMER reads the result.`,
 	flags.StringVarP(&o.Name, "name", "n", "", "call the profile `NAME` (default: the alignment's ID, or its file's name)")
 	summary := flags.StringP("output", "o", "", "write the summary to `FILE`")
 	flags.BoolVar(&o.Hand, "hand", false, "take the match columns from the #=GC RF line")
-	flags.Var(&fraction, "symfrac", "make a match state of each column that this `PART` of the sequences fill (default: 0.5)")
+	flags.Var(&fraction, "symfrac", "make a match state of each column that this `PART` of the sequences fill (default 0.5)")
 	alphabets := map[string]profile.Alphabet{"amino": profile.Protein, "dna": profile.DNA, "rna": profile.RNA}
 	for name, a := range alphabets {
 		flags.Bool(name, false, fmt.Sprintf("the alphabet is %s (default: a guess)", a))

@@ -66,9 +66,9 @@ func addProfileSearch(cmd *cobra.Command, search searchFunc) *profileSearch {
 	flags.BoolVar(&s.unwrapped, "notextw", false, "do not limit the report's lines")
 	s.addThresholds(cmd)
 	flags.BoolVar(&s.unfiltered, "max", false, "turn off all filters: much slower, a little more sensitive")
-	flags.Func("F1", "pass the ungapped filter up to this `P`-value (default: 0.02)", aboveZero(&s.MSVFilter))
-	flags.Func("F2", "pass the Viterbi filter up to this `P`-value (default: 1e-3)", aboveZero(&s.ViterbiFilter))
-	flags.Func("F3", "pass the Forward filter up to this `P`-value (default: 1e-5)", aboveZero(&s.ForwardFilter))
+	flags.Func("F1", "pass the ungapped filter up to this `P`-value (default 0.02)", aboveZero(&s.MSVFilter))
+	flags.Func("F2", "pass the Viterbi filter up to this `P`-value (default 1e-3)", aboveZero(&s.ViterbiFilter))
+	flags.Func("F3", "pass the Forward filter up to this `P`-value (default 1e-5)", aboveZero(&s.ForwardFilter))
 	flags.BoolVar(&s.NoBiasFilter, "nobias", false, "turn off the filter for biased composition")
 	flags.BoolVar(&s.NoNull2, "nonull2", false, "do not correct scores for biased composition")
 	for _, filter := range []string{"F1", "F2", "F3"} {

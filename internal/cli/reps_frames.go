@@ -26,13 +26,24 @@ type frameInput struct {
 func addFrameInput(cmd *cobra.Command) *frameInput {
 	in := &frameInput{input: addInput(cmd)}
 	in.options.Clock = true
-	addChoice(cmd, "states", "cut a repetition into `N` phases: 4, 6, 8, 10 or 12; with 1, count swings past a threshold (default: 8)",
+	addChoice(cmd, "states", "cut a repetition into `N` phases: 4, 6, 8, 10 or 12; with 1, count swings past a threshold (default 8)",
 		map[string]int{"1": 1, "4": 4, "6": 6, "8": 8, "10": 10, "12": 12}, &in.states)
 	return in
 }
 
-// readFrames opens a table, or JSON from a pose estimator.
+// readFrames opens a table, a folder of them, or JSON from a pose estimator.
 func (in *frameInput) readFrames(path string, use func(*frameTable) error) error {
+	want := table.Shape{Kind: table.Numbers}
+	useTable := func(r *table.Reader) error {
+		if r.Width() > reps.MaxColumns {
+			return r.ErrorAt(0, -1, fmt.Errorf("a frame has more than %d columns", reps.MaxColumns))
+		}
+		o := reps.Options{Width: r.Width(), Keypoints: reps.FindKeypoints(r.Columns(), r.Width()), States: in.states}
+		return use(&frameTable{Reader: r, options: o})
+	}
+	if isFolder(path) {
+		return in.read(path, want, useTable)
+	}
 	return withFile(path, func(file *os.File, name string) error {
 		settings, buffered := *in.input, bufio.NewReaderSize(file, 1<<16)
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -49,13 +60,7 @@ func (in *frameInput) readFrames(path string, use func(*frameTable) error) error
 			go func() { w.CloseWithError(reps.PosesToCSV(w, text)) }()
 			source, settings.options.Sequence, settings.options.Time, settings.options.Encoding = r, "person", "frame", ""
 		}
-		return settings.parse(source, name, table.Shape{Kind: table.Numbers}, func(r *table.Reader) error {
-			if r.Width() > reps.MaxColumns {
-				return r.ErrorAt(0, -1, fmt.Errorf("a frame has more than %d columns", reps.MaxColumns))
-			}
-			o := reps.Options{Width: r.Width(), Keypoints: reps.FindKeypoints(r.Columns(), r.Width()), States: in.states}
-			return use(&frameTable{Reader: r, options: o})
-		})
+		return settings.parse(source, name, want, useTable)
 	})
 }
 

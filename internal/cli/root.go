@@ -46,7 +46,7 @@ func needed(args []string) []func() *cobra.Command {
 func Main() int {
 	// A reader that has gone away then shows as an error, and a draft file can still be removed.
 	signal.Ignore(syscall.SIGPIPE)
-	cmd, err := newRoot().ExecuteC()
+	cmd, err := newRoot(os.Args[1:]).ExecuteC()
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
@@ -58,26 +58,55 @@ func Main() int {
 	return statusWrongCall
 }
 
-func newRoot() *cobra.Command {
+func newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hmm",
 		Short: "Find the hidden states behind a sequence",
 		Long: `hmm fits hidden Markov models to tables of numbers or symbols, and applies them.
 
-DATA is a CSV, TSV, JSON Lines, Parquet or .npy file, gzipped or not, or - for standard input.
+DATA is a CSV, TSV, JSON Lines, Parquet or .npy file, gzipped or not; a folder of them; or - for standard input.
 Results go to standard output as CSV, or to the file given with -o.`,
 		Example: `  hmm fit examples/nile.csv --states 2 -o nile.json
   hmm decode nile.json examples/nile.csv --time year`,
 		Version:       fmt.Sprintf("%s (kernel: %s)", version(), hmm.Kernel()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRunE: checkFlagsGiven,
 	}
+	root.SetFlagErrorFunc(explainFlag)
 	root.PersistentFlags().Var(new(positive), "workers", "use `N` cores, with the same result for any N (default: all)")
 	root.PersistentFlags().Uint64("seed", 0, "seed every random choice with `N`")
-	for _, build := range needed(os.Args[1:]) {
+	for _, build := range needed(args) {
 		root.AddCommand(build())
 	}
+	for _, s := range sections {
+		root.AddGroup(&cobra.Group{ID: s.title, Title: s.title})
+		for _, cmd := range root.Commands() {
+			if slices.Contains(s.commands, cmd.Name()) {
+				cmd.GroupID, cmd.SuggestFor = s.title, otherNames[cmd.Name()]
+			}
+		}
+	}
 	return root
+}
+
+// sections order the help, as in docs/commands.md.
+var sections = []struct {
+	title    string
+	commands []string
+}{
+	{"Any table:", []string{"fit", "score", "decode", "posterior", "filter", "forecast", "residuals", "sample", "show", "report"}},
+	{"Sensors and metrics:", []string{"classify", "activity", "anomaly", "health", "reps"}},
+	{"Text, sound and pictures:", []string{"seg", "tag", "speech", "wake", "image"}},
+	{"Biology:", []string{"profile", "gene"}},
+	{"Networks, servers and clusters:", []string{"neural", "serve", "estep", "mstep", "spark"}},
+}
+
+// otherNames are what other tools call a command.
+var otherNames = map[string][]string{
+	"fit": {"train", "learn"}, "decode": {"predict", "viterbi", "run"}, "forecast": {"predict"},
+	"posterior": {"smooth", "predict_proba"}, "score": {"eval", "loglik"}, "sample": {"simulate", "generate"},
 }
 
 func version() string {
@@ -100,16 +129,19 @@ func (w wrongCall) Error() string { return string(w) }
 // action wraps what a command does, so that its errors give status 1 unless they are a wrongCall.
 func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := checkSaved(cmd); err != nil {
+		progress.begin()
+		defer progress.end()
+		err := checkOutputFlag(cmd)
+		if err == nil {
+			err = run(cmd, args)
+		}
+		_, wrong := errors.AsType[wrongCall](err)
+		if _, marked := errors.AsType[failure](err); err == nil || wrong || marked {
 			return err
 		}
-		err := run(cmd, args)
-		if _, wrong := errors.AsType[wrongCall](err); err == nil || wrong {
-			return err
-		}
-		return failure{err}
+		return failure{hintOrder(cmd, args, err)}
 	}
 }
 
 // warn writes a line to standard error.
-func warn(text string) { fmt.Fprintln(os.Stderr, "hmm:", text) }
+func warn(text string) { progress.printAbove("hmm: " + text) }

@@ -57,7 +57,7 @@ func (s *segSetup) addNoHMM(cmd *cobra.Command) {
 // build makes the segmenter, unless the output would replace one of its files or the other inputs.
 func (s *segSetup) build(output string, inputs ...string) (*seg.Segmenter, error) {
 	inputs = append(append(inputs, s.model), s.dictionaries...)
-	if err := errors.Join(checkNotInput(output, inputs...), arguments(inputs...)(nil, inputs)); err != nil {
+	if err := errors.Join(checkNotInput(output, inputs...), checkStdinOnce(inputs)); err != nil {
 		return nil, wrongCall(err.Error())
 	}
 	m, err := loadSegmenter(s.model)

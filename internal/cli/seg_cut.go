@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gohmm/hmm/internal/pack"
 	"github.com/gohmm/hmm/table"
 	"github.com/gohmm/hmm/text/seg"
 )
@@ -24,12 +26,11 @@ frequency, then perhaps its tag.`,
 		Example: `  echo 我爱自然语言处理 | hmm seg cut
   hmm seg cut news.txt --dict terms.txt -o words.txt
   hmm seg cut query.txt --search --json`,
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments("[TEXT]"),
 	}
 	setup, flags := addSegSetup(cmd), cmd.Flags()
 	setup.addNoHMM(cmd)
-	path := flags.StringP("output", "o", "", "write to `FILE`")
-	asJSON := flags.Bool("json", false, "write a line of JSON for each line, with the words' offsets in bytes")
+	out := addTextOutput(cmd, "write a line of JSON for each line, with the words' offsets in bytes")
 	chars := flags.Bool("chars", false, "write JSON, with offsets in characters too")
 	flags.BoolVar(&setup.Search, "search", false, "before each word, add the shorter words inside it, for a search index")
 	flags.BoolVar(&setup.Tags, "tags", false, "add each word's usual part of speech")
@@ -38,11 +39,11 @@ frequency, then perhaps its tag.`,
 		format := seg.Plain
 		if *chars {
 			format = seg.JSONWithChars
-		} else if *asJSON {
+		} else if out.isJSON() {
 			format = seg.JSON
 		}
-		return setup.onText(args, *path, func(s *seg.Segmenter, text io.Reader) error {
-			return writeFile(*path, func(w io.Writer) error { return s.Stream(w, text, format, workers(cmd)) })
+		return setup.onText(args, out.path, func(s *seg.Segmenter, text io.Reader) error {
+			return writeFile(out.path, func(w io.Writer) error { return s.Stream(w, text, format, workers(cmd)) })
 		})
 	})
 	return cmd
@@ -74,6 +75,9 @@ func (w *encodingWatch) Read(p []byte) (int, error) {
 	n, err := w.from.Read(p)
 	if w.warned {
 		return n, err
+	}
+	if w.line == 1 && bytes.HasPrefix(p[:n], []byte(pack.Magic)) {
+		return 0, errors.New("this is a model, not text; it goes with --model")
 	}
 	w.unchecked = append(w.unchecked, p[:n]...)
 	text := w.unchecked
@@ -116,7 +120,7 @@ func segWordsCommand() *cobra.Command {
 
 The likeliest come first. Look through them for names and terms to add with --dict.`,
 		Example: "  hmm seg words novel.txt --min-count 5",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    arguments("[TEXT]"),
 	}
 	setup, out, least := addSegSetup(cmd), addOutput(cmd), new(positive)
 	cmd.Flags().Var(least, "min-count", "leave out words that occur fewer than `N` times")

@@ -31,19 +31,16 @@ than the built-in model, or from --init, which helps if that model's corpus was 
 		Example: `  hmm seg train corpus.txt -o fast.seg
   hmm seg train corpus.txt --accurate -o accurate.seg
   hmm seg train archive.txt --raw --init fast.seg -o adapted.seg`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			return arguments(append([]string{"CORPUS"}, args[min(1, len(args)):]...)...)(cmd, args)
-		},
+		Args: arguments("CORPUS..."),
 	}
 	var t segTraining
 	flags := cmd.Flags()
-	path := flags.StringP("output", "o", "", "write the model to `FILE`")
+	path := addModelOutput(cmd)
 	flags.BoolVar(&t.accurate, "accurate", false, "train a slower model that makes fewer mistakes")
 	flags.BoolVar(&t.raw, "raw", false, "learn from text that has no spaces between words")
 	flags.StringVar(&t.init, "init", "", "with --raw, adapt the model in `FILE`; \"default\" is the built-in one")
 	flags.Var(&t.rounds, "iterations", "with --raw, run `K` rounds (default: 10, or 3 with --init)")
 	addEncoding(cmd, &t.encoding)
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.MarkFlagsMutuallyExclusive("accurate", "raw")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		if !t.raw && (t.init != "" || t.rounds != 0) {
@@ -57,13 +54,10 @@ than the built-in model, or from --init, which helps if that model's corpus was 
 			train = t.fromRawText
 		}
 		m, err := train(cmd, args)
-		if err == nil {
-			err = writeFile(*path, m.Save)
-		}
-		if err != nil || isStdout(*path) {
+		if err != nil {
 			return err
 		}
-		return printText("", describeSegmenter(m))
+		return saveWith(*path, m.Save, describeSegmenter(m))
 	})
 	return cmd
 }

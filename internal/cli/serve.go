@@ -85,6 +85,7 @@ func (s *serving) run(cmd *cobra.Command, args []string) (err error) {
 	// With a heap of a few megabytes, the collector would run every few hundred requests. It counts these
 	// bytes, which are never touched and so take no memory themselves.
 	defer runtime.KeepAlive(make([]byte, 12<<20))
+	progress.end()
 	fmt.Printf("http://%s\n", listener.Addr())
 	return web.Serve(ctx, listener)
 }

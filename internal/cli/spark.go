@@ -73,6 +73,7 @@ func (c *cluster) split(args []string) (own, passed []string) {
 
 // use starts Spark on some data, and ends it afterwards or at Ctrl-C.
 func (c *cluster) use(data []string, work func(context.Context, *spark.Cluster) error) (err error) {
+	progress.end() // Spark has a log of its own
 	o := c.in.options
 	job := spark.Job{
 		Data: data, Sequence: o.Sequence, Time: o.Time, Partitions: int(c.partitions), Program: c.program, Log: os.Stderr,

@@ -64,9 +64,7 @@ func (f sparkFitter) learnOnSpark(data []string, want table.Shape) (s *summary, 
 }
 
 func (f sparkFitter) climb(ctx context.Context, running *spark.Cluster, spec hmm.Spec) (*summary, error) {
-	var done func()
-	spec.Progress, done = showProgress(stateRange{spec.Init.States(), spec.Init.States()})
-	defer done()
+	spec.Progress = followFit(stateRange{spec.Init.States(), spec.Init.States()})
 	var rows, sequences int64
 	fit, err := hmm.FitShards(ctx, func(ctx context.Context, m *hmm.Model) (*hmm.Statistics, error) {
 		total, err := running.Expect(ctx, m)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,10 +37,9 @@ recorded can be recognised too.`,
 	}
 	options, in := words.Options{Note: warn}, addSpeechList(cmd)
 	flags := cmd.Flags()
-	path := flags.StringP("output", "o", "", "write the model to `FILE`")
+	path := addModelOutput(cmd)
 	lexicon := flags.String("lexicon", "", "learn phonemes, by the pronunciations in `FILE` (CMUdict's format)")
 	flags.Var((*positive)(&options.Components), "components", "at most `N` Gaussians in a state (default: 4, or 16 for phonemes)")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		list, err := in.read(args[0])
 		if err != nil {
@@ -67,14 +65,6 @@ recorded can be recognised too.`,
 		return saveWith(*path, m.Save, speechSummary(m))
 	})
 	return cmd
-}
-
-// saveWith writes a model, and then prints its summary unless the model went to standard output.
-func saveWith(path string, save func(io.Writer) error, summary string) error {
-	if err := writeFile(path, save); err != nil || isStdout(path) {
-		return err
-	}
-	return printText("", summary)
 }
 
 func speechSummary(m *words.Model) string {

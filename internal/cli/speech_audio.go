@@ -28,8 +28,8 @@ type audioInput struct {
 func addAudio(cmd *cobra.Command) *audioInput {
 	in := &audioInput{cmd: cmd}
 	cmd.Flags().Var((*positive)(&in.raw.Rate), "rate", "read sound without a header, as from a microphone, at `HZ` samples a second")
-	cmd.Flags().Var((*positive)(&in.raw.Channels), "channels", "with --rate: there are `N` channels (default: 1)")
-	addChoice(cmd, "samples", "with --rate: the little-endian `TYPE` of a sample: s16, s24, s32, u8 or f32 (default: s16)",
+	cmd.Flags().Var((*positive)(&in.raw.Channels), "channels", "with --rate: there are `N` channels (default 1)")
+	addChoice(cmd, "samples", "with --rate: the little-endian `TYPE` of a sample: s16, s24, s32, u8 or f32 (default s16)",
 		map[string]audio.Encoding{"s16": audio.Int16, "s24": audio.Int24, "s32": audio.Int32, "u8": audio.Uint8, "f32": audio.Float32}, &in.raw.Encoding)
 	return in
 }

@@ -121,9 +121,8 @@ func nameStdin(paths []string) {
 
 // someArguments is arguments, with any number more of the last.
 func someArguments(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		return arguments(append(names, make([]string, max(len(args)-len(names), 0))...)...)(cmd, args)
-	}
+	names[len(names)-1] += "..."
+	return arguments(names...)
 }
 
 func writeWordTimes(out *output, files []string, transcripts []words.Transcript) error {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"strconv"
 
 	"github.com/gohmm/hmm"
@@ -76,14 +75,9 @@ func (s *summary) trained(sequence string) hmm.Trained {
 	return hmm.Trained{Model: s.best.Model, Sequence: sequence, Training: record}
 }
 
-// print gives way to a model on standard output, if asked.
-func (s *summary) print(asJSON, toStderr bool) error {
+func (s *summary) print(out io.Writer, asJSON bool) error {
 	for _, warning := range s.Warnings {
 		warn("warning: " + warning)
-	}
-	out := os.Stdout
-	if toStderr {
-		out = os.Stderr
 	}
 	if asJSON {
 		return json.NewEncoder(out).Encode(s)

@@ -34,9 +34,8 @@ type tagInput struct{ tag.ReadOptions }
 // addTagInput makes a command take the named arguments, of which the last is one or more files.
 func addTagInput(cmd *cobra.Command, o tag.ReadOptions, names ...string) *tagInput {
 	in, flags := &tagInput{o}, cmd.Flags()
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		return arguments(append(names, make([]string, max(len(args)-len(names), 0))...)...)(cmd, args)
-	}
+	names[len(names)-1] += "..."
+	cmd.Args = arguments(names...)
 	if o.Tags {
 		flags.StringVar(&in.TagColumn, "column", "", "the tags are in column `K`, by number from 1 or by name (default: 2; in CoNLL-U, upos)")
 	}

@@ -24,19 +24,18 @@ Tags that a FILE has already are ignored. If the model knows speakers, each line
   echo 'the wombat sleeps' | hmm tag run pos.tag - --lines`,
 	}
 	in := addTagInput(cmd, tag.ReadOptions{}, "MODEL", "FILE")
-	path := cmd.Flags().StringP("output", "o", "", "write to `FILE`")
-	asJSON := cmd.Flags().Bool("json", false, "write a line of JSON for each sentence, with its tokens, tags and spans")
+	out := addTextOutput(cmd, "write a line of JSON for each sentence, with its tokens, tags and spans")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		if err := checkNotInput(*path, args...); err != nil {
+		if err := checkNotInput(out.path, args...); err != nil {
 			return err
 		}
 		if err := in.load(args[0]); err != nil {
 			return err
 		}
-		return writeFile(*path, func(w io.Writer) error {
+		return writeFile(out.path, func(w io.Writer) error {
 			var text []byte
 			return in.tagBlocks(args[1:], workers(cmd), func(c *tag.Corpus) error {
-				if *asJSON {
+				if out.isJSON() {
 					return writeTagsAsJSON(w, c, in.Model.Entities())
 				}
 				text = appendTagLines(text[:0], c)

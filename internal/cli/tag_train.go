@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -62,8 +61,7 @@ The intents are numbered from 0, commonest first, and the summary gives the typi
 
 // makeTagger completes a command that learns a model, saves it, and prints a summary with some details.
 func makeTagger(cmd *cobra.Command, in *tagInput, learn func(*tag.Corpus, tag.Options) (*tag.Model, string, error)) {
-	path := cmd.Flags().StringP("output", "o", "", "write the model to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	path := addModelOutput(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		if err := checkNotInput(*path, args...); err != nil {
 			return err
@@ -77,18 +75,11 @@ func makeTagger(cmd *cobra.Command, in *tagInput, learn func(*tag.Corpus, tag.Op
 		if err != nil {
 			return err
 		}
-		if err := writeFile(*path, m.Save); err != nil {
-			return err
-		}
-		token, sentence, to := "token", "sentence", os.Stdout
+		token, sentence := "token", "sentence"
 		if m.Dialogue() {
 			token, sentence = "utterance", "dialogue"
 		}
-		if isStdout(*path) {
-			to = os.Stderr
-		}
-		_, err = fmt.Fprintf(to, "Learned from %s in %s.\n%s%s", counted(len(c.Tokens), token), counted(len(c.Ends), sentence), describeTagger(m), details)
-		return err
+		return saveWith(*path, m.Save, fmt.Sprintf("Learnt from %s in %s.\n%s%s", counted(len(c.Tokens), token), counted(len(c.Ends), sentence), describeTagger(m), details))
 	})
 }
 

@@ -82,8 +82,7 @@ once, or a folder of them. Recordings of other speech, given with --other, cut f
 		Args: someArguments("AUDIO"),
 	}
 	in, otherPaths := addAudio(cmd), addOthers(cmd, 0)
-	path := cmd.Flags().StringP("output", "o", "", "write the model to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	path := addModelOutput(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		files, others, err := wakeFiles(args, *otherPaths, *path)
 		if err != nil {
@@ -108,7 +107,7 @@ once, or a folder of them. Recordings of other speech, given with --other, cut f
 
 func addSensitivity(cmd *cobra.Command) *float64 {
 	sensitivity := new(wake.DefaultSensitivity)
-	cmd.Flags().Func("sensitivity", "`X` from 0 to 1; higher misses less, and gives more false alarms (default: 0.5)", func(text string) (err error) {
+	cmd.Flags().Func("sensitivity", "`X` from 0 to 1; higher misses less, and gives more false alarms (default 0.5)", func(text string) (err error) {
 		if *sensitivity, err = strconv.ParseFloat(text, 64); err != nil || !(*sensitivity >= 0 && *sensitivity <= 1) {
 			return errors.New("it must be a number from 0 to 1")
 		}
