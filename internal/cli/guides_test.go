@@ -11,7 +11,7 @@ import (
 	"github.com/gohmm/hmm/internal/testenv"
 )
 
-// TestGuides runs the sh blocks of docs/NAME.md, in order and in one folder, for each script
+// TestGuides runs the sh blocks of docs/NAME.md or of a README, in order and in one folder, for each script
 // testdata/guides/NAME.sh. That script first makes the files which the guide asks its reader to bring;
 // $SHARED is the folder of test data. Each line of a text block that directly follows a sh block must be
 // in its output, in order, where "..." stands for any text. A shell block is not run.
@@ -26,7 +26,11 @@ func TestGuides(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(setup), ".sh")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			followGuide(t, readFile(t, setup), readFile(t, filepath.Join(testenv.Root(t), "docs", name+".md")))
+			page := filepath.Join(testenv.Root(t), "docs", name+".md")
+			if strings.HasPrefix(name, "README") {
+				page = filepath.Join(testenv.Root(t), name+".md")
+			}
+			followGuide(t, readFile(t, setup), strings.ReplaceAll(readFile(t, page), "go run ./cmd/hmm ", "hmm "))
 		})
 	}
 }

@@ -1,0 +1,1 @@
+# The tutorial uses examples/weather.json.
