@@ -131,9 +131,21 @@ func FuzzLoad(f *testing.F) {
 	f.Add(walkRun)
 	f.Add(`{"start":[1],"edges":[{"from":0,"to":0,"probability":1}],"emission":{"type":"gaussian_full","means":[[0]],"covariances":[[[1]]]}}`)
 	f.Add(`{"start":[1],"transitions":[[1]],"emission":{"type":"gmm_diag","weights":[[1]],"means":[[[0]]],"variances":[[[1]]]}}`)
+	f.Add(`{"start":[1],"transitions":[[1]],"transform":[{"change":"log-return","edges":[-1,1]}],"emission":{"type":"categorical","probabilities":[[0.2,0.5,0.3]]}}`)
+	f.Add(`{"start":[1,0],"transitions":[[0,1],[1,0]],"durations":[[0.5,0.5],[]],"emission":{"type":"poisson","rates":[[1],[5]]}}`)
+	f.Add(`{"start":[1],"transitions":[[1]],"drivers":{"effects":[[[2]]]},"emission":{"type":"switching_mean","means":[1],"coefficients":[0.5],"variance":3}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if m, err := load(text); err == nil && saved(must(load(saved(m)))) != saved(m) {
+		m, err := load(text)
+		if err != nil {
+			return
+		}
+		if saved(must(load(saved(m)))) != saved(m) {
 			t.Errorf("saving is not stable:\n%s", saved(m))
+		}
+		if d, _, err := m.Sample(1, 5); err == nil {
+			if score, err := m.Score(d); err == nil && math.IsNaN(score) {
+				t.Error("the model scores its own sample as NaN")
+			}
 		}
 	})
 }

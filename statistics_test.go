@@ -3,10 +3,8 @@ package hmm_test
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"math"
 	"os"
 	"slices"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
+	"github.com/gohmm/hmm/internal/testenv"
 )
 
 func gathered(t *testing.T, m *hmm.Model, d *hmm.Data, shard string) []byte {
@@ -147,10 +146,7 @@ func TestStoredFilesOpen(t *testing.T) {
 func FuzzStatistics(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/ab-ba.stats")))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if file = slices.Clone(file); len(file) > 12 { // so that the checksum does not stop every change
-			binary.LittleEndian.PutUint32(file[8:], crc32.ChecksumIEEE(file[12:]))
-		}
-		s, err := hmm.LoadStatistics(bytes.NewReader(file))
+		s, err := hmm.LoadStatistics(bytes.NewReader(testenv.Resealed(file)))
 		if err != nil {
 			return
 		}

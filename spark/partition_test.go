@@ -2,13 +2,12 @@ package spark_test
 
 import (
 	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/testenv"
 	"github.com/gohmm/hmm/spark"
 )
 
@@ -37,10 +36,7 @@ func TestPartitionKeepsItsDataAndNames(t *testing.T) {
 func FuzzPartition(f *testing.F) {
 	f.Add(packed(f, must(hmm.Numbers([]float64{1, 2, 3}, 1, 1, 2))))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if file = slices.Clone(file); len(file) > 12 { // so that the checksum does not stop every change
-			binary.LittleEndian.PutUint32(file[8:], crc32.ChecksumIEEE(file[12:]))
-		}
-		if p, err := spark.LoadPartition(bytes.NewReader(file)); err == nil && p.Data.Sequences() != len(p.Names) {
+		if p, err := spark.LoadPartition(bytes.NewReader(testenv.Resealed(file))); err == nil && p.Data.Sequences() != len(p.Names) {
 			t.Errorf("%d sequences have %d names", p.Data.Sequences(), len(p.Names))
 		}
 	})

@@ -414,6 +414,9 @@ func FuzzReader(f *testing.F) {
 	for _, seed := range []string{"a,b\n1,2\n", "T\n\nx;y\n1,5;\"2\"\r\n", "1 2 3", "[{\"a\":1}]", "{\"a\":1}\n", "# a b\nsep=;\n,0\n0,1.5\n"} {
 		f.Add(seed, uint8(0))
 	}
+	for _, name := range []string{"f8", "i2-fortran"} {
+		f.Add(string(must(os.ReadFile("testdata/"+name+".npy"))), uint8(0))
+	}
 	f.Fuzz(func(t *testing.T, file string, mode uint8) {
 		o := table.Options{Live: mode&1 != 0, Header: table.Header(mode >> 1 % 3), Want: table.Shape{Kind: table.Kind(mode >> 4 % 3)}}
 		if mode&8 != 0 {

@@ -33,7 +33,7 @@ func Load[T any](r io.Reader, want Header) (file T, err error) {
 	case got.Kind != want.Kind:
 		return file, &pack.KindError{Kind: got.Kind}
 	case err == nil && got.Format != want.Format:
-		return file, fmt.Errorf("the model has format %d, and this release reads format %d", got.Format, want.Format)
+		return file, &pack.VersionError{Found: int64(got.Format), Read: int64(want.Format)}
 	}
 	return Decode[T](text)
 }

@@ -22,7 +22,7 @@ func (e *DamageError) Error() string { return ErrDamaged.Error() + ": " + e.What
 func (e *DamageError) Unwrap() error { return ErrDamaged }
 
 // VersionError says that a file has another format than the one that is read.
-type VersionError struct{ Found, Read uint32 }
+type VersionError struct{ Found, Read int64 }
 
 func (e *VersionError) Error() string {
 	remedy := "train it again"
@@ -108,7 +108,7 @@ func (f Format) open(data []byte, verify bool) (*File, error) {
 	case head.Kind.String() != f.Kind:
 		return nil, Identify(data)
 	case head.Version != f.Version:
-		return nil, &VersionError{head.Version, f.Version}
+		return nil, &VersionError{int64(head.Version), int64(f.Version)}
 	case head.Sections > size/uint64(entrySize) || headerSize+int(head.Sections)*entrySize > len(data):
 		return nil, Damaged("its list of sections is too long")
 	}

@@ -27,7 +27,7 @@ const (
 // Format is one application's layout of sections.
 type Format struct {
 	Kind    string // the command that reads it: "tag" for "hmm tag"
-	Version uint32 // from 1; only this one is read
+	Version uint32 // from 1; only this one is read, so a reader of several tries each
 }
 
 type header struct {

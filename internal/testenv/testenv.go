@@ -1,4 +1,4 @@
-// Package testenv finds the test material that is kept outside the repository.
+// Package testenv finds the test material that is kept outside the repository, and damages files for fuzzing.
 package testenv
 
 import (

@@ -2,6 +2,7 @@ package anomaly
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gohmm/hmm/internal/jsonfile"
 	"github.com/gohmm/hmm/internal/nums"
+	"github.com/gohmm/hmm/internal/pack"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -105,6 +107,10 @@ type versioned struct {
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (w *Watcher) UnmarshalJSON(text []byte) error {
+	var version struct{ Format int64 }
+	if json.Unmarshal(text, &version) == nil && version.Format > format {
+		return &pack.VersionError{Found: version.Format, Read: format}
+	}
 	saved, err := jsonfile.Decode[versioned](text)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package words_test
 import (
 	"bytes"
 	"context"
-	"flag"
 	"math"
 	"os"
 	"reflect"
@@ -16,10 +15,7 @@ import (
 	"github.com/gohmm/hmm/speech/words"
 )
 
-var (
-	update = flag.Bool("update", false, "write testdata/whistles.hmm again")
-	check  = samples.Check
-)
+var check = samples.Check
 
 func whistled(texts ...string) (recordings []words.Recording) {
 	for i, text := range texts {
@@ -168,9 +164,6 @@ func TestModelFiles(t *testing.T) {
 	check(t, err)
 	if !bytes.Equal(saved(t, m), saved(t, again)) {
 		t.Error("the model depends on the number of workers")
-	}
-	if *update {
-		check(t, os.WriteFile("testdata/whistles.hmm", saved(t, m), 0o600))
 	}
 	old, err := os.ReadFile("testdata/whistles.hmm")
 	check(t, err)

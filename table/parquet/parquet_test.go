@@ -71,3 +71,18 @@ func TestBlocksSpanPages(t *testing.T) {
 		}
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	for _, name := range []string{"arrow", "int96"} {
+		file, err := os.ReadFile("testdata/" + name + ".parquet")
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if r, rows, err := read(file, table.Options{}); err == nil && len(rows.Values)+len(rows.Symbols) != rows.Len*r.Width() {
+			t.Errorf("%d rows of %d columns have %d values", rows.Len, r.Width(), len(rows.Values))
+		}
+	})
+}

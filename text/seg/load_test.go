@@ -2,11 +2,10 @@ package seg_test
 
 import (
 	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"os"
 	"testing"
 
+	"github.com/gohmm/hmm/internal/testenv"
 	"github.com/gohmm/hmm/internal/textfile"
 	"github.com/gohmm/hmm/text/seg"
 )
@@ -21,8 +20,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at uint32, change []byte) {
 		file := bytes.Clone(original.Bytes())
 		copy(file[int(at)%len(file):], change)
-		binary.LittleEndian.PutUint32(file[8:], crc32.ChecksumIEEE(file[12:]))
-		if m, err := seg.Load(bytes.NewReader(file)); err == nil {
+		if m, err := seg.Load(bytes.NewReader(testenv.Resealed(file))); err == nil {
 			const text = "我们今天在学校学习中文。𠮷 a 1998年他们明天去北京看朋友"
 			for _, token := range seg.New(m, allOptions).Tokens(text) {
 				if token.Text != text[token.Start:token.End] {

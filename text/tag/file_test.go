@@ -2,17 +2,12 @@ package tag
 
 import (
 	"bytes"
-	"encoding/binary"
-	"flag"
-	"hash/crc32"
 	"os"
 	"slices"
 	"testing"
 
-	"github.com/gohmm/hmm/internal/pack"
+	"github.com/gohmm/hmm/internal/testenv"
 )
-
-var update = flag.Bool("update", false, "write the models in testdata again, as after a rise of the format's version")
 
 // samples gives a small model of each kind, and the corpus that it learnt.
 func samples(t testing.TB) map[*Model]*Corpus {
@@ -28,9 +23,6 @@ func samples(t testing.TB) map[*Model]*Corpus {
 func TestStoredModels(t *testing.T) {
 	for m, c := range samples(t) {
 		path := "testdata/" + m.Kind().String() + ".tag"
-		if *update {
-			check(t, os.WriteFile(path, saved(t, m), 0o600))
-		}
 		stored, err := os.ReadFile(path)
 		check(t, err)
 		want, err := m.TagAll(c, 1)
@@ -53,10 +45,7 @@ func FuzzLoad(f *testing.F) {
 	}
 	f.Fuzz(func(_ *testing.T, file []byte) {
 		// With the checksum mended, the checks of the tables alone must prevent a panic.
-		if file = slices.Clone(file); len(file) > pack.HeadSize {
-			binary.LittleEndian.PutUint32(file[len(pack.Magic):], crc32.ChecksumIEEE(file[len(pack.Magic)+4:]))
-		}
-		if m, err := Load(bytes.NewReader(file)); err == nil {
+		if m, err := Load(bytes.NewReader(testenv.Resealed(file))); err == nil {
 			m.Tags()
 			m.Tag([]string{"the", "Ada", "wombat", "1", "yes"})
 		}
