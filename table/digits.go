@@ -21,6 +21,9 @@ var powersOfFive = func() (powers [28]uint64) {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
+// ParseNumber reads a finite decimal number as strconv.ParseFloat does, in less time.
+func ParseNumber(text []byte) (x float64, ok bool) { return parsePlain(text, DecimalPoint) }
+
 // parsePlain reads a finite decimal number with no thousands marks, correctly rounded.
 // Most of a command's time goes here, so the usual numbers are done in one pass, eight digits at
 // a time. strconv gets the rest.
@@ -92,6 +95,9 @@ func readDigits(n uint64, cell []byte, i int) (_ uint64, end int) {
 // shiftDecimal returns n / 10^places, rounded once. It divides by 5^places in integers, to 62 bits
 // or more. A remainder sets the lowest bit, so that a quotient just past a tie is not taken for one.
 func shiftDecimal(n uint64, places int) float64 {
+	if n < 1e12 && places <= 22 { // a short number: both are exact as floats, which older processors divide far sooner
+		return float64(int64(n)) / math.Pow10(places)
+	}
 	divisor := powersOfFive[places]
 	up, down := bits.LeadingZeros64(n), bits.LeadingZeros64(divisor)
 	n <<= up

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -19,6 +20,7 @@ var newline = []byte{'\n'}
 type lineReader struct {
 	in      io.Reader
 	live    bool
+	chunk   int    // the bytes of a read, if not chunkBytes
 	buf     []byte // read but not yet taken
 	line    int    // the line that buf starts on
 	ended   bool
@@ -31,7 +33,7 @@ func (l *lineReader) fill() error {
 		return errorAt(l.line, "the row is longer than %d MiB; is a closing quote missing?", maxRowBytes>>20)
 	}
 	if !l.live || len(l.buf) == cap(l.buf) {
-		l.buf = slices.Grow(l.buf, max(chunkBytes, len(l.buf)))
+		l.buf = slices.Grow(l.buf, max(cmp.Or(l.chunk, chunkBytes), len(l.buf)))
 	}
 	start := len(l.buf)
 	for len(l.buf) < cap(l.buf) && !l.ended {

@@ -22,6 +22,7 @@ type origin struct {
 
 // open recognises a format by content, never by file name.
 func open(r io.Reader, o *Options, note func(string)) (origin, error) {
+	chunk := chunkFor(r)
 	in := bufio.NewReader(r)
 	if _, err := in.Peek(1); err != nil {
 		if errors.Is(err, io.EOF) {
@@ -34,7 +35,7 @@ func open(r io.Reader, o *Options, note func(string)) (origin, error) {
 		if err != nil {
 			return origin{}, err
 		}
-		r, in = unzipped, unzipped
+		r, in, chunk = unzipped, unzipped, chunkBytes
 	}
 	for _, format := range o.Formats {
 		if startsWith(in, format.Magic) {
@@ -53,7 +54,7 @@ func open(r io.Reader, o *Options, note func(string)) (origin, error) {
 	if err != nil {
 		return origin{}, err
 	}
-	return openText(text, o, note)
+	return openText(&lineReader{in: text, live: o.Live, chunk: chunk, line: 1}, o, note)
 }
 
 // startsWith looks no further than the first byte that differs, so that a pipe need not send more.
@@ -80,8 +81,15 @@ func openWhole(format Format, r io.Reader, buffered io.Reader) (Source, error) {
 	return format.Open(bytes.NewReader(whole), int64(len(whole)))
 }
 
-func openText(text io.Reader, o *Options, note func(string)) (origin, error) {
-	lines := &lineReader{in: text, live: o.Live, line: 1}
+// chunkFor spares a small table in memory, such as a request's, a chunk that takes longer to clear than the table to read.
+func chunkFor(r io.Reader) int {
+	if whole, ok := r.(*bytes.Reader); ok {
+		return min(chunkBytes, 3*whole.Len()+1) // a byte may become three of UTF-8
+	}
+	return chunkBytes
+}
+
+func openText(lines *lineReader, o *Options, note func(string)) (origin, error) {
 	if err := lines.skipLines(o.Skip); err != nil {
 		return origin{}, err
 	}
