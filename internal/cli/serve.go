@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -68,9 +67,9 @@ func (s *serving) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	s.Workers, s.Log = workers(cmd), log.New(os.Stderr, "hmm: ", log.LstdFlags|log.Lmsgprefix)
+	// Further signals are caught too. A wrapper may pass on one that its whole group got, and the streams are yet to be saved.
 	ctx, stop := signal.NotifyContext(cmd.Context(), interrupts...)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C need not wait
 	web, err := server.New(s.Config)
 	if err != nil {
 		return err

@@ -5,9 +5,11 @@ package cli_test
 import (
 	"bufio"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -217,6 +219,30 @@ func TestServeReloadsAndResumesAfterSIGTERM(t *testing.T) {
 	s.stop(t)
 	got := serve(t, model, "--state", state).post(t, "w/streams/a", "", `{"data": ["b"]}`)
 	if got.Get("rows").Int() != 3 || math.Abs(got.Get("filtered.0.0").Num-0.245533) > 1e-6 {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestServeSavesItsStreamsDespiteASecondSignal(t *testing.T) {
+	const model, body = "testdata/models/w.json", `{"data": ["a"]}`
+	state := t.TempDir()
+	s := serve(t, model, "--state", state)
+	dial := func() (net.Conn, error) { return net.Dial("tcp", strings.TrimPrefix(s.url, "http://")) }
+	busy, err := dial()
+	check(t, err)
+	_, err = fmt.Fprintf(busy, "POST /v1/models/w/streams/a HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(body))
+	check(t, err)
+	_, err = busy.Read(make([]byte, 1)) // the server is now waiting for the body
+	check(t, err)
+	check(t, s.Process.Signal(syscall.SIGTERM))
+	for other, err := dial(); err == nil; other, err = dial() {
+		check(t, other.Close())
+		time.Sleep(5 * time.Millisecond)
+	}
+	check(t, s.Process.Signal(syscall.SIGTERM))
+	_, err = io.WriteString(busy, body)
+	check(t, errors.Join(err, s.Wait(), busy.Close()))
+	if got := serve(t, model, "--state", state).post(t, "w/streams/a", "", body); got.Get("rows").Int() != 2 {
 		t.Errorf("got %s", got)
 	}
 }
