@@ -71,11 +71,11 @@ type verdicts struct {
 }
 
 type verdict struct {
-	Score  number `json:"score" jsonschema:"1 is clearly unusual"`
-	Alarm  bool   `json:"alarm"`
-	Cause  string `json:"cause,omitempty" jsonschema:"of an alarm: surprise, range, likelihood, drift, cycle or stuck"`
-	Column string `json:"column,omitempty" jsonschema:"in which an alarm arose"`
-	State  *int   `json:"state,omitempty" jsonschema:"the likeliest before an alarm"`
+	Score  *float64 `json:"score" jsonschema:"1 is clearly unusual"`
+	Alarm  bool     `json:"alarm"`
+	Cause  string   `json:"cause,omitempty" jsonschema:"of an alarm: surprise, range, likelihood, drift, cycle or stuck"`
+	Column string   `json:"column,omitempty" jsonschema:"in which an alarm arose"`
+	State  *int     `json:"state,omitempty" jsonschema:"the likeliest before an alarm"`
 }
 
 // mostWatchers limits the sequences of a request, since each takes a watcher.
@@ -116,7 +116,10 @@ func judge(all []verdict, w *anomaly.Watcher, rows *rows, from, to int) error {
 		if err != nil {
 			return err
 		}
-		v := verdict{Score: number(result.Score), Alarm: result.Alarm}
+		v := verdict{Alarm: result.Alarm}
+		if !math.IsNaN(result.Score) && !math.IsInf(result.Score, 0) { // as a number would, which takes twice as long to write
+			v.Score = new(result.Score)
+		}
 		if v.Alarm {
 			v.Cause, v.Column, v.State = result.Cause.String(), "column"+strconv.Itoa(result.Column+1), new(result.State)
 			if result.Column < len(o.Columns) {

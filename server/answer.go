@@ -23,7 +23,6 @@ func (r *remarks) annotate(notes []string) { r.Notes = notes }
 
 type fault struct {
 	Error string `json:"error" jsonschema:"the place and the cause"`
-	remarks
 }
 
 // A number may be infinite or NaN, and is then null, as on the command line.
@@ -67,16 +66,14 @@ func sendError(w http.ResponseWriter, err error) {
 	if status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	send(w, status, &fault{Error: err.Error()})
+	text, _ := json.Marshal(fault{Error: err.Error()}) // a string always marshals
+	send(w, status, text)
 }
 
-func send(w http.ResponseWriter, status int, a answer) {
-	text, err := json.Marshal(a)
-	if err != nil {
-		send(w, http.StatusInternalServerError, &fault{Error: err.Error()})
-		return
-	}
+// send adds a line end, for a terminal. With the length known, a long answer need not go in chunks.
+func send(w http.ResponseWriter, status int, text []byte) {
 	w.Header().Set("Content-Type", jsonType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(text)+1))
 	w.WriteHeader(status)
 	_, _ = w.Write(append(text, '\n')) // the client may have gone
 }

@@ -2,18 +2,12 @@ package server
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"math"
-	"slices"
-	"strconv"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/table"
 )
-
-// mostSteps limits a forecast, of which one step may take 20,000 draws.
-const mostSteps = 1000
 
 // A chain serves a model of "hmm fit".
 type chain struct {
@@ -34,11 +28,8 @@ func loadChain(file io.Reader) (_ model, err error) {
 	if in.Symbols > 0 {
 		want = table.Shape{Kind: table.Symbols, Names: m.Columns(), Symbols: m.Symbols()}
 	}
-	operations, results := stepCost(m), m.States()+4*len(in.Columns)+len(m.Symbols())+len(slices.Concat(in.Alphabets...))
-	c.shape, c.maxSteps = newShape(want, rowLimit(operations, float64(m.States()))), min(mostSteps, rowLimit(operations, float64(results)))
-	if in.Lags+in.Covariates > 0 {
-		c.maxSteps = max(1, c.maxSteps/max(1, len(in.Columns)-in.Covariates)) // each column is simulated
-	}
+	c.shape, c.maxSteps = newShape(want, rowLimit(stepCost(m), float64(m.States()))), stepLimit(m)
+	c.shape.covariates = in.Covariates
 	c.keeper, err = m.NewKeeper()
 	return c, err
 }
@@ -154,10 +145,9 @@ func (c *chain) filter(r *request) (answer, error) {
 		return nil, err
 	}
 	f, beliefs := c.model.NewFilter(), make([]float64, 0, rows.count()*len(c.states))
-	err = rows.eachSequence(func(_, from, to int) (err error) {
+	err = rows.eachSequence(func(_, from, to int) error {
 		f.Reset()
-		beliefs, err = appendBeliefs(beliefs, f, rows, from, to)
-		return err
+		return takeIn(f, rows, from, to, func(belief []float64) { beliefs = append(beliefs, belief...) })
 	})
 	if err != nil {
 		return nil, err
@@ -165,7 +155,8 @@ func (c *chain) filter(r *request) (answer, error) {
 	return &filtering{States: c.states, Filtered: matrix(table.Scatter(rows.groups, beliefs), len(c.states))}, nil
 }
 
-func appendBeliefs(beliefs []float64, f *hmm.Filter, rows *rows, from, to int) (_ []float64, err error) {
+// takeIn gives some rows to a filter, and visits its belief after each.
+func takeIn(f *hmm.Filter, rows *rows, from, to int, visit func(belief []float64)) (err error) {
 	for row := from; row < to; row++ {
 		var belief []float64
 		if rows.symbols != nil {
@@ -174,87 +165,11 @@ func appendBeliefs(beliefs []float64, f *hmm.Filter, rows *rows, from, to int) (
 			belief, err = f.Update(rows.row(row)...)
 		}
 		if e, ok := errors.AsType[*hmm.DataError](err); ok {
-			return nil, rows.place(row, e.Column, e.Err)
+			return rows.place(row, e.Column, e.Err)
 		} else if err != nil {
-			return nil, err
-		}
-		beliefs = append(beliefs, belief...)
-	}
-	return beliefs, nil
-}
-
-type forecast struct {
-	States      []string     `json:"states"`
-	Predictions []prediction `json:"predictions" jsonschema:"one for each step after each sequence"`
-	remarks
-}
-
-type prediction struct {
-	Sequence  string    `json:"sequence,omitempty" jsonschema:"its name in a table"`
-	Step      int       `json:"step" jsonschema:"from 1"`
-	Predicted []float64 `json:"predicted" jsonschema:"each state's probability"`
-	Columns   []outcome `json:"columns"`
-}
-
-type outcome struct {
-	Name          string             `json:"name"`
-	Mean          *number            `json:"mean,omitempty"`
-	SD            *number            `json:"sd,omitempty"`
-	Low           *number            `json:"low,omitempty"`
-	High          *number            `json:"high,omitempty"`
-	Probabilities map[string]float64 `json:"probabilities,omitempty" jsonschema:"of each symbol or bin, in place of the other figures"`
-}
-
-func (c *chain) forecast(r *request) (answer, error) {
-	horizon := hmm.Horizon{Steps: max(r.count("steps"), 1)}
-	horizon.Level = option(r, "level", 0, "between 0 and 1", func(text string) (float64, bool) {
-		p, err := strconv.ParseFloat(text, 64)
-		return p, err == nil && p > 0 && p < 1
-	})
-	horizon.Seed = option(r, "seed", 0, "a whole number from 0 up", func(text string) (uint64, bool) {
-		seed, err := strconv.ParseUint(text, 10, 64)
-		return seed, err == nil
-	})
-	rows, err := r.rows(c.shape)
-	if err != nil {
-		return nil, err
-	}
-	if horizon.Steps > c.maxSteps/len(rows.groups.Lengths) {
-		return nil, tooMuch("this model forecasts at most %d steps in a request, over all its sequences", c.maxSteps)
-	}
-	horizon.Covariates = rows.future
-	a, f := &forecast{States: c.states}, c.model.NewFilter()
-	return a, rows.eachSequence(func(sequence, from, to int) error {
-		f.Reset()
-		if _, err := appendBeliefs(nil, f, rows, from, to); err != nil {
 			return err
 		}
-		predictions, err := f.Forecast(horizon)
-		if err != nil { // by now it can only be about the covariates
-			return fmt.Errorf(`"future": %w`, err)
-		}
-		for step, p := range predictions {
-			a.Predictions = append(a.Predictions, prediction{rows.name(sequence), step + 1, p.States, c.outcomes(p)})
-		}
-		return nil
-	})
-}
-
-func (c *chain) outcomes(p hmm.Prediction) (list []outcome) {
-	names := c.model.ColumnNames()
-	for column, o := range p.Columns {
-		if o.Probabilities == nil {
-			list = append(list, outcome{Name: names[column], Mean: new(number(o.Mean)), SD: new(number(o.SD)), Low: new(number(o.Low)), High: new(number(o.High))})
-			continue
-		}
-		symbols, chances := c.model.Symbols(), map[string]float64{}
-		if symbols == nil {
-			symbols = c.model.Emission().Input(len(names)).Alphabets[column]
-		}
-		for i, symbol := range symbols {
-			chances[symbol] = o.Probabilities[i]
-		}
-		list = append(list, outcome{Name: names[column], Probabilities: chances})
+		visit(belief)
 	}
-	return list
+	return nil
 }

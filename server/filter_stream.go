@@ -40,8 +40,8 @@ func (s *filterStream) feed(rows *rows, a *progress) error {
 	if err != nil {
 		return err
 	}
-	beliefs, err := appendBeliefs(nil, f, rows, 0, rows.count())
-	if err != nil {
+	beliefs := make([]float64, 0, rows.count()*len(s.chain.states))
+	if err := takeIn(f, rows, 0, rows.count(), func(belief []float64) { beliefs = append(beliefs, belief...) }); err != nil {
 		return err
 	}
 	saved, err := s.chain.keeper.Save(f)

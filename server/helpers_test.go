@@ -20,6 +20,9 @@ const (
 		"emission": {"type": "categorical", "symbols": ["slow", "medium", "fast"], "probabilities": [[0.8, 0.2, 0], [0, 0.3, 0.7]]}}`
 	levels = `{"start": [0.5, 0.5], "transitions": [[0.9, 0.1], [0.1, 0.9]], "columns": ["a", "b"],
 		"emission": {"type": "gaussian_diag", "means": [[0, 0], [10, -10]], "variances": [[1, 1], [1, 4]]}}`
+	// sales is price + 10 × adverts.
+	sales = `{"start": [1], "transitions": [[1]], "columns": ["sales", "price", "adverts"],
+		"emission": {"type": "regression", "covariates": 2, "intercepts": [[0]], "coefficients": [[[1, 10]]], "variances": [[1]]}}`
 	secret = "0123456789abcdef"
 )
 
@@ -27,7 +30,7 @@ var otherWalk = strings.Replace(walk, "[0.9, 0.1]", "[0.5, 0.5]", 1)
 
 func someModels(t testing.TB) map[string]string {
 	return map[string]string{
-		"walk": newFile(t, walk), "levels": newFile(t, levels), "classes": "../classify/testdata/format1.json",
+		"walk": newFile(t, walk), "levels": newFile(t, levels), "sales": newFile(t, sales), "classes": "../classify/testdata/format1.json",
 		"normal": "../sensor/anomaly/testdata/model.json", "pos": "../text/tag/testdata/trigram.tag", "acts": "../text/tag/testdata/acts.tag",
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -13,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/gohmm/hmm/internal/jsonfile"
 )
@@ -67,7 +68,10 @@ func readQuery(text string, route *route) (url.Values, error) {
 
 func readBody(w http.ResponseWriter, r *http.Request, most int64) (body []byte, err error) {
 	if err = (&http.MaxBytesError{Limit: most}); r.ContentLength <= most {
-		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, most))
+		const trusted = 1 << 20 // of the length that is announced
+		buffer := bytes.NewBuffer(make([]byte, 0, min(r.ContentLength, trusted)+bytes.MinRead+1))
+		_, err = buffer.ReadFrom(http.MaxBytesReader(w, r.Body, most))
+		body = buffer.Bytes()
 	}
 	switch _, long := errors.AsType[*http.MaxBytesError](err); {
 	case long:
@@ -99,11 +103,18 @@ func (r *request) object(example string) ([]byte, error) {
 		return nil, malformed("the body must be a JSON object, such as %s; a table or plain text needs a Content-Type of text/csv or text/plain", example)
 	case !utf8.Valid(text):
 		return nil, malformed("the body is not UTF-8")
-	case !json.Valid(text):
+	case !isJSON(text):
 		broken, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{})))
 		return nil, malformed("the JSON is broken at byte %d: %w", broken.Offset, broken)
 	}
 	return text, nil
+}
+
+// isJSON is json.Valid. gjson's check is three times as fast, but recurses with no limit.
+func isJSON(text []byte) bool {
+	const deepest = 10_000 // as in encoding/json
+	shallow := bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= deepest
+	return shallow && gjson.ValidBytes(text) || json.Valid(text)
 }
 
 // readJSON reads the body, which must have only T's keys.

@@ -3,9 +3,13 @@ package server
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 const asTable = "Content-Type: text/csv"
@@ -15,10 +19,40 @@ func TestEachWayToSendRowsGivesTheSameAnswer(t *testing.T) {
 	want := string(c.post("levels/posterior", `{"data": [[0, 1], [9, null]]}`).wants(t, 200, "smoothed").body)
 	for _, got := range []reply{
 		c.post("levels/posterior", "\ufeff "+`{"data": [{"b": 1, "a": 0, "device": "x"}, {"a": 9e0, "b": null}], "lengths": [2]}`+"\r\n"),
+		c.post("levels/posterior", `{"Lengths": [2], "Data": [[0, 1], [9, null]]}`),
 		c.post("levels/posterior", "b,a\n1,0\n,9\n", asTable),
 		c.post("levels/posterior?columns=x,y&decimal=comma&skip=1", "title\nx;y;z\n0,0;1;5\n9;;5\n", "Content-Type: text/plain; charset=utf-8"),
 	} {
 		got.wants(t, 200, want)
+	}
+}
+
+func TestTheShortCutForNumbersTakesWhatTheDecoderDoes(t *testing.T) {
+	for _, list := range []string{
+		`[1]`, "[ 1.5 ,\n-2e-3,0.30000000000000004, 1E+2\t]", `[[1], [2]]`, `[[1, 2], [ 3 , 4 ] ]`, `[[1, 2, 3]]`, `[[1], [2, 3]]`, `[[1, 2], [3], [4]]`,
+		`[[1], 2]`, `[1, [2]]`, `[[1, 2], 3, 4]`, `[[[1], 2]]`, `[[1, [2]]]`, `[[], [1]]`, `["1,2"]`, `[{"a": 1, "b": 2}]`, `[true]`, `[1e999]`,
+	} {
+		for width := 1; width <= 3; width++ {
+			var flat, want []float64
+			var nested [][]float64
+			if json.Unmarshal([]byte(list), &flat) == nil && width == 1 {
+				want = flat
+			} else if json.Unmarshal([]byte(list), &nested) == nil && !slices.ContainsFunc(nested, func(row []float64) bool { return len(row) != width }) {
+				want = slices.Concat(nested...)
+			}
+			if got := plainNumbers([]byte(list), width, list[1] == '[', 10); !slices.Equal(got, want) {
+				t.Errorf("%s in rows of %d: got %v, want %v", list, width, got, want)
+			}
+		}
+	}
+}
+
+func TestAForecastTakesItsFutureStepByStep(t *testing.T) {
+	got := start(t, Config{Models: someModels(t)}).post("sales/forecast?steps=2", `{"data": [[1, 2, 3]], "future": [[1, 2], [3, 4]]}`).wants(t, 200, "")
+	for step, want := range []float64{21, 43} {
+		if mean := gjson.GetBytes(got.body, fmt.Sprint("predictions.", step, ".columns.0.mean")).Num; math.Abs(mean-want) > 0.1 {
+			t.Errorf("step %d has the mean %v, want %v", step+1, mean, want)
+		}
 	}
 }
 
@@ -73,6 +107,12 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"levels/decode", `{"data": [{"a": 1, "B": 2}]}`, 422, `the key "b" is absent`},
 		{"anomaly/watch", `{"data": [1, 2], "times": [1]}`, 422, "each of the 2 rows"},
 		{"anomaly/watch", `{"data": [1, 2], "times": [1, "2026-01-01"]}`, 422, "times[1]"},
+		{"anomaly/watch", `{"data": [1], "times": ["20260101"]}`, 422, "times[0]"},
+		{"levels/decode", `{"data": [[1, 2], [3], [4, 5, 6]]}`, 422, "data[1]: the row [3]"},
+		{"sales/forecast", `{"data": [[1, 2, 3]]}`, 422, `"future", in a JSON body, must have`},
+		{"sales/forecast?steps=2", `{"data": [[1, 2, 3]], "future": [[1, 2]]}`, 422, "each of the 2 steps"},
+		{"sales/forecast?steps=2", `{"data": [[1, 2, 3]], "future": [[1, 2, 3], [4]]}`, 422, "future[0] must have a value for each"},
+		{"sales/forecast?steps=2", `{"data": [[1, 2, 3]], "future": [[1, 2], [3, null]]}`, 422, "future[1]: a future covariate is missing"},
 		{"classes/classify?reject=1", `{"data": [1]}`, 400, "below 1"},
 		{"seg/segment", `{}`, 400, `"text" is absent`},
 		{"seg/segment?tags=maybe", `{"text": "a"}`, 400, "true or false"},
@@ -95,6 +135,9 @@ func TestLimits(t *testing.T) {
 	c.post("walk/decode", `{"data": ["slow", "slow"]}`).wants(t, 200, "path")
 	c.post("walk/decode", `{"data": ["slow", "slow", "slow"]}`).wants(t, 413, "at most 2 rows")
 	c.post("walk/decode", "slow\nslow\nslow\n", asTable).wants(t, 413, "at most 2 rows")
+	c.models["levels"].current.Load().model.(*chain).shape.maxRows = 1
+	c.post("levels/decode", `{"data": [[1, 2]]}`).wants(t, 200, "path")
+	c.post("levels/decode", `{"data": [[1, 2], [3, 4]]}`).wants(t, 413, "at most 1 rows")
 }
 
 func TestALargeModelTakesFewerRows(t *testing.T) {
@@ -104,6 +147,9 @@ func TestALargeModelTakesFewerRows(t *testing.T) {
 	if small, large := c.models["levels"].description().MaxRows, c.models["slow"].description().MaxRows; small != mostRows || large > small/5 {
 		t.Errorf("the limits are %d and %d rows", small, large)
 	}
+	wide := ladder(2, 500)
+	start(t, Config{Models: map[string]string{"wide": newFile(t, wide)}}).
+		post("wide/forecast?steps=1000", dataOf([][]float64{make([]float64, 500)})).wants(t, 413, "steps in a request")
 }
 
 func TestOnlyLoopbackIsAllowedWithoutAToken(t *testing.T) {
@@ -170,7 +216,8 @@ func FuzzBody(f *testing.F) {
 	f.Fuzz(func(t *testing.T, example uint8, body string, isText bool) {
 		e := examples[int(example)%len(examples)]
 		got := c.do(e.method, e.path, body, map[bool]string{true: asTable, false: "Content-Type: " + jsonType}[isText])
-		if got.status >= 500 || !json.Valid(got.body) {
+		taken := got.status == 200 && e.body != "" && !isText
+		if got.status >= 500 || !json.Valid(got.body) || taken && !json.Valid([]byte(strings.TrimSpace(strings.TrimPrefix(body, "\ufeff")))) {
 			t.Errorf("%s: got %d %s", got.asked, got.status, got.body)
 		}
 	})

@@ -2,7 +2,7 @@ package server
 
 import (
 	"embed"
-	"fmt"
+	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
@@ -82,11 +82,11 @@ func (s *Server) route() {
 	for path, allowed := range methods {
 		s.handle(path, route{name: "unknown", page: func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			send(w, http.StatusMethodNotAllowed, &fault{Error: fmt.Sprintf("this path takes %s, not %s", strings.Join(allowed, " or "), r.Method)})
+			sendError(w, refuse(http.StatusMethodNotAllowed, "this path takes %s, not %s", strings.Join(allowed, " or "), r.Method))
 		}})
 	}
 	s.handle("/", route{name: "unknown", page: func(w http.ResponseWriter, _ *http.Request) {
-		send(w, http.StatusNotFound, &fault{Error: "there is no such path; /openapi.json lists them"})
+		sendError(w, refuse(http.StatusNotFound, "there is no such path; /openapi.json lists them"))
 	}})
 }
 
@@ -116,17 +116,15 @@ func (s *Server) call(w *recorder, r *http.Request, route *route) error {
 	if err != nil {
 		return err
 	}
-	result, err := s.work(req)
-	if err != nil {
-		return err
+	text, err := s.work(req)
+	if err == nil {
+		send(w, http.StatusOK, text)
 	}
-	result.annotate(req.notes)
-	send(w, http.StatusOK, result)
-	return nil
+	return err
 }
 
-// work makes large requests take turns, which bounds their memory. Small ones pass them by.
-func (s *Server) work(r *request) (answer, error) {
+// work gives the text of the answer. Large requests take turns, which bounds their memory; small ones pass them by.
+func (s *Server) work(r *request) ([]byte, error) {
 	const small = 16 << 10
 	if len(r.body) > small {
 		select {
@@ -136,7 +134,16 @@ func (s *Server) work(r *request) (answer, error) {
 			return nil, refuse(http.StatusRequestTimeout, "the client has gone")
 		}
 	}
-	return r.route.call(r)
+	result, err := r.route.call(r)
+	if err != nil {
+		return nil, err
+	}
+	result.annotate(r.notes)
+	text, err := json.Marshal(result)
+	if err != nil {
+		return nil, refusal{http.StatusInternalServerError, err}
+	}
+	return text, nil
 }
 
 func serveAsset(name, kind string) http.HandlerFunc {

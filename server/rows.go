@@ -13,8 +13,9 @@ import (
 // The limits on the work of one request. Each model turns them into a number of rows.
 const (
 	mostRows       = 1_000_000
-	mostOperations = 4e9 // multiplications, roughly
-	mostResults    = 4e6 // numbers in an answer
+	mostValues     = 8_000_000 // rows × columns
+	mostOperations = 4e9       // multiplications, roughly
+	mostResults    = 4e6       // numbers in an answer
 )
 
 // rowLimit is the most rows, if each takes so many operations and gives so many results.
@@ -25,9 +26,10 @@ func rowLimit(operations, results float64) int {
 // A shape is what a model needs of its rows.
 type shape struct {
 	table.Shape
-	maxRows int
-	timed   bool               // the times of the rows matter
-	codes   []map[string]int32 // of each column with a declared alphabet
+	maxRows    int
+	covariates int                // and drivers: the last columns
+	timed      bool               // the times of the rows matter
+	codes      []map[string]int32 // of each column with a declared alphabet
 }
 
 func newShape(want table.Shape, maxRows int) *shape {
@@ -52,8 +54,8 @@ func indexOf(words []string) map[string]int32 {
 	return index
 }
 
-func (s *shape) tooLong() error {
-	return tooMuch("this model takes at most %d rows in a request; send them in parts, or use the command line", s.maxRows)
+func tooLong(most int) error {
+	return tooMuch("this model takes at most %d rows in a request; send them in parts, or use the command line", most)
 }
 
 // rows is the observations of a request, with each sequence in one piece.
@@ -90,11 +92,7 @@ func (r *request) rows(want *shape) (*rows, error) {
 			return nil, malformed("the option %s is for a table, sent as text/csv", name)
 		}
 	}
-	body, err := r.series()
-	if err != nil {
-		return nil, err
-	}
-	return body.rows(want)
+	return r.jsonRows(want)
 }
 
 var tableOptions = []string{"columns", "sequence", "time", "skip", "encoding", "delimiter", "decimal", "header"}
@@ -127,7 +125,7 @@ func (r *request) tableRows(want *shape) (*rows, error) {
 		return nil, err
 	}
 	if all.Len > want.maxRows {
-		return nil, want.tooLong()
+		return nil, tooLong(want.maxRows)
 	}
 	g := all.Group()
 	result := &rows{

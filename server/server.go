@@ -106,6 +106,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		return errors.Join(err, web.Close())
 	case <-ctx.Done():
 	}
+	defer time.AfterFunc(time.Second, func() { s.config.Log.Printf("stopping: the open requests have up to %v to finish", drainTime) }).Stop()
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
 	defer cancel()
 	if err := web.Shutdown(draining); err != nil {
