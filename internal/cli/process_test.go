@@ -69,6 +69,30 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 	}
 }
 
+// Each call prints by another route.
+func TestPipeThatIsClosedAlreadyEndsQuietly(t *testing.T) {
+	needProgram(t)
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("../../examples")))
+	for _, call := range []string{
+		"--version", "--help", "completion bash", "show shop.json", "sample shop.json --steps 3",
+		"fit nile.csv --columns volume --states 1 -o nile.json", "estep nile.json nile.csv -o -", "decode nile.json nile.csv --plot nile.svg",
+		"anomaly watch nile.csv --time year --period 0 --state watcher.json",
+		"tag train tagged.tsv -o pos.tag", "tag run pos.tag tagged.tsv", "tag run pos.tag tagged.tsv --json", "seg cut tagged.tsv",
+	} {
+		r, w, err := os.Pipe()
+		check(t, err)
+		check(t, r.Close())
+		var stderr bytes.Buffer
+		cmd := exec.CommandContext(t.Context(), "hmm", strings.Fields(call)...)
+		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, w, &stderr, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+		if err := cmd.Run(); err != nil || stderr.Len() > 0 {
+			t.Errorf("hmm %s: got %v and %q", call, err, stderr.String())
+		}
+		check(t, w.Close())
+	}
+}
+
 func TestInterruptLeavesNoHalfWrittenFile(t *testing.T) {
 	dir := t.TempDir()
 	p := start(t, "filter", "testdata/models/w.json", "-", "-o", filepath.Join(dir, "out.csv"))

@@ -74,6 +74,7 @@ Results go to standard output as CSV, or to the file given with -o.`,
 
 		PersistentPreRunE: checkFlagsGiven,
 	}
+	root.SetOut(dispensable{os.Stdout}) // cobra would print its own word on a closed pipe
 	root.SetFlagErrorFunc(explainFlag)
 	root.PersistentFlags().Var(new(positive), "workers", "use `N` cores, with the same result for any N (default: all)")
 	root.PersistentFlags().Uint64("seed", 0, "seed every random choice with `N`")
