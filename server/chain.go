@@ -19,15 +19,17 @@ type chain struct {
 }
 
 func loadChain(file io.Reader) (_ model, err error) {
-	m, err := hmm.Load(file)
+	trained, err := hmm.LoadTrained(file)
 	if err != nil {
 		return nil, err
 	}
+	m := trained.Model
 	c, in := &chain{model: m, states: m.StateNames()}, m.Input()
 	want := table.Shape{Kind: table.Numbers, Names: m.Columns(), Width: len(in.Columns), Alphabets: in.Alphabets}
 	if in.Symbols > 0 {
 		want = table.Shape{Kind: table.Symbols, Names: m.Columns(), Symbols: m.Symbols()}
 	}
+	want.Sequence = trained.Sequence
 	c.shape, c.maxSteps = newShape(want, rowLimit(stepCost(m), float64(m.States()))), stepLimit(m)
 	c.shape.covariates = in.Covariates
 	c.keeper, err = m.NewKeeper()

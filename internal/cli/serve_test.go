@@ -146,6 +146,7 @@ func TestServeGivesTheNumbersOfTheCommands(t *testing.T) {
 	}
 
 	sameColumns(t, "the model's own sequence column", s.post(t, "normal/watch", "text/csv", data), printed(t, data, "anomaly", "watch", "-", "--model", models["normal"]), alarms)
+	sameColumns(t, "that of a fitted model", s.post(t, "levels/score", "text/csv", data), printed(t, data, "score", models["levels"], "-"), pairs{"loglik": "sequences.#.loglik"})
 
 	// The same rows as JSON, to streams.
 	var rows, times []string
