@@ -22,10 +22,26 @@ func edges(p hmm.Params) []hmm.Edge {
 	return p.Edges
 }
 
+// outlasts tells whether a mean stay is longer than all the training data. Only smoothing then leads out of
+// the state, so how long it lasts and what follows it would be figures about nothing.
+func outlasts(dwell float64, t *hmm.Training) bool {
+	return t != nil && t.Rows > 0 && dwell > float64(t.Rows) && !math.IsInf(dwell, 1)
+}
+
+// stay is a state's label in a graph.
+func stay(dwell float64, t *hmm.Training) string {
+	if outlasts(dwell, t) {
+		return "hardly ends"
+	}
+	return steps(dwell)
+}
+
 // exits gives, for each state, the probability that each other one comes next once it is left.
-func exits(m *hmm.Model) [][]hmm.Edge {
-	all, leaving := make([][]hmm.Edge, m.States()), make([]float64, m.States())
-	moves := slices.DeleteFunc(edges(m.Params()), func(e hmm.Edge) bool { return e.From == e.To || e.Probability == 0 })
+func exits(m hmm.Trained) [][]hmm.Edge {
+	all, leaving, dwell := make([][]hmm.Edge, m.States()), make([]float64, m.States()), m.Dwell()
+	moves := slices.DeleteFunc(edges(m.Params()), func(e hmm.Edge) bool {
+		return e.From == e.To || e.Probability == 0 || outlasts(dwell[e.From], m.Training)
+	})
 	for _, e := range moves {
 		leaving[e.From] += e.Probability
 	}
@@ -65,10 +81,14 @@ func steps(dwell float64) string {
 }
 
 // Sentences says, for each state, how long it lasts and what follows it.
-func Sentences(m *hmm.Model) []string {
+func Sentences(m hmm.Trained) []string {
 	labels, dwell := stateLabels(m.StateNames()), m.Dwell()
 	sentences := make([]string, m.States())
 	for state, ways := range exits(m) {
+		if outlasts(dwell[state], m.Training) {
+			sentences[state] = fmt.Sprintf("%s hardly ever ends: it lasts longer than all %d steps of the training data.", labels[state], m.Training.Rows)
+			continue
+		}
 		if len(ways) == 0 {
 			sentences[state] = labels[state] + " is never left."
 			continue
@@ -93,11 +113,11 @@ func Sentences(m *hmm.Model) []string {
 }
 
 // graph has the states with a colour of their own, as large as their shares.
-func graph(m *hmm.Model, c colouring, shares []float64) chart.Graph {
+func graph(m hmm.Trained, c colouring, shares []float64) chart.Graph {
 	const mostLabels = 14
 	g, dwell, all := chart.Graph{Title: "The states, and where each leads"}, m.Dwell(), exits(m)
 	for shade, state := range c.states {
-		g.Nodes = append(g.Nodes, chart.Node{Key: c.keys[shade], Note: steps(dwell[state]), Size: shares[shade]})
+		g.Nodes = append(g.Nodes, chart.Node{Key: c.keys[shade], Note: stay(dwell[state], m.Training), Size: shares[shade]})
 		for _, e := range all[state] {
 			if to := int(c.shadeOf[e.To]); to < len(c.states) && e.Probability >= rareExit {
 				g.Arrows = append(g.Arrows, chart.Arrow{From: shade, To: to, Label: percent(e.Probability), Size: e.Probability})
@@ -112,7 +132,7 @@ func graph(m *hmm.Model, c colouring, shares []float64) chart.Graph {
 
 // Dot writes a model's chain for Graphviz. Each state says how long it lasts on average, and each
 // arrow how often the state is left that way. Arrows under 2% are dotted.
-func Dot(w io.Writer, m *hmm.Model) error {
+func Dot(w io.Writer, m hmm.Trained) error {
 	// Graphviz reads backslashes and HTML entities in a label.
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`, "\r", "", "\x00", "").Replace
 	var text strings.Builder
@@ -120,7 +140,7 @@ func Dot(w io.Writer, m *hmm.Model) error {
 	labels, dwell := stateLabels(m.StateNames()), m.Dwell()
 	c := newColouring(labels, make([]float64, m.States()))
 	for state, label := range labels {
-		fmt.Fprintf(&text, "  %d [label=\"%s\\n%s\", color=\"%s\"]\n", state, quote(label), steps(dwell[state]), chart.Hex(c.keys[c.shadeOf[state]].Colour))
+		fmt.Fprintf(&text, "  %d [label=\"%s\\n%s\", color=\"%s\"]\n", state, quote(label), stay(dwell[state], m.Training), chart.Hex(c.keys[c.shadeOf[state]].Colour))
 	}
 	for _, e := range slices.Concat(exits(m)...) {
 		style := "penwidth=" + strconv.FormatFloat(1+2*e.Probability, 'f', 1, 64)

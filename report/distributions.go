@@ -12,6 +12,7 @@ import (
 type bins struct {
 	low, width float64
 	count      int
+	whole      bool // the values are whole numbers
 }
 
 // binsFor divides a range for a histogram of so many values. Whole numbers lie inside their bins.
@@ -20,13 +21,13 @@ func binsFor(low, high float64, values int, whole bool) bins {
 	if whole {
 		low, high = math.Floor(low), math.Ceil(high)
 		width := math.Ceil((high - low + 1) / float64(count))
-		return bins{low - 0.5, width, int(math.Ceil((high - low + 1) / width))}
+		return bins{low - 0.5, width, int(math.Ceil((high - low + 1) / width)), true}
 	}
 	room := max((high-low)*0.1, math.Abs(low)*1e-12)
 	if low == high {
 		room = max(math.Abs(low)*1e-3, 1e-3)
 	}
-	return bins{low - room, (high - low + 2*room) / float64(count), count}
+	return bins{low - room, (high - low + 2*room) / float64(count), count, false}
 }
 
 func (b bins) edge(i int) float64 { return b.low + float64(i)*b.width }
@@ -36,9 +37,14 @@ func (b bins) histogram(values []float64, key chart.Key, cdf func(float64) float
 	bars, line := chart.Boxes{Boxes: make([]chart.Box, b.count), Colour: faded(key.Colour, 0.6)}, chart.Line{Colour: dark, Width: 1.8}
 	for i := range bars.Boxes {
 		bars.Boxes[i] = chart.Box{Left: b.edge(i), Right: b.edge(i + 1)}
-		if cdf != nil {
-			line.X, line.Y = append(line.X, b.edge(i)+b.width/2), append(line.Y, 100*max(cdf(b.edge(i+1))-cdf(b.edge(i)), 0))
-		}
+	}
+	perBin := 1
+	if !b.whole { // a bin that slides makes a smooth curve
+		perBin = runFor(100, b.count)
+	}
+	for i := 0; cdf != nil && i <= (b.count-1)*perBin; i++ {
+		left := b.low + b.width*float64(i)/float64(perBin)
+		line.X, line.Y = append(line.X, left+b.width/2), append(line.Y, 100*max(cdf(left+b.width)-cdf(left), 0))
 	}
 	for _, x := range values {
 		if at := (x - b.low) / b.width; at >= 0 && at < float64(b.count) {

@@ -26,7 +26,7 @@ func Example() {
 	if err := (report.Page{Title: "Regimes", Model: model, Data: data}).Write(file); err != nil {
 		log.Fatal(err)
 	}
-	for _, sentence := range report.Sentences(model) {
+	for _, sentence := range report.Sentences(hmm.Trained{Model: model}) {
 		fmt.Println(sentence)
 	}
 	// Output:

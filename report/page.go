@@ -154,8 +154,9 @@ func (s *study) view() view {
 	}
 	var shares []float64
 	v.States, shares = s.stateTable()
-	v.Graph = inline(graph(m, s.colouring, shares))
-	sentences := Sentences(m)
+	trained := hmm.Trained{Model: m, Training: s.Training}
+	v.Graph = inline(graph(trained, s.colouring, shares))
+	sentences := Sentences(trained)
 	for _, state := range s.states {
 		v.Sentences = append(v.Sentences, sentences[state])
 	}

@@ -3,6 +3,7 @@ package report_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -198,5 +199,15 @@ func TestPageIsTheSameForAnyWorkers(t *testing.T) {
 	one := render(t, p)
 	if p.Workers = 4; !bytes.Equal(one, render(t, p)) {
 		t.Error("the pages differ")
+	}
+}
+
+func BenchmarkPage(b *testing.B) {
+	m := levels(numbered("s", 4), []string{"x"})
+	p := report.Page{Model: m, Data: sample(m, 1_000_000)}
+	for b.Loop() {
+		if err := p.Write(io.Discard); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -137,7 +137,7 @@ func valuesOf(d *hmm.Data, column int) []float64 {
 }
 
 func symbolsOf(m *hmm.Model, column int) []string {
-	if symbols := m.Symbols(); symbols != nil {
+	if symbols := m.Symbols(); symbols != nil && column == 0 { // any others are drivers
 		return symbols
 	}
 	if in := ownInput(m); column < len(in.Columns) && in.Columns[column] == emit.Symbol {

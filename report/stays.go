@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -67,7 +68,11 @@ func (s *study) stayCards() (cards []card) {
 	for shade, state := range s.states {
 		key, own := s.keys[shade], all[state].lengths
 		if len(own) == 0 {
-			cards = append(cards, card{Caption: fmt.Sprintf("No stay in %s ends within the data. The model expects one to last %s.", short(key.Name), steps(dwell[state]))})
+			caption := fmt.Sprintf("No stay in %s ends within the data.", short(key.Name))
+			if !outlasts(dwell[state], s.Training) {
+				caption += fmt.Sprintf(" The model expects one to last %s.", steps(dwell[state]))
+			}
+			cards = append(cards, card{Caption: caption})
 			continue
 		}
 		var durations []float64
@@ -79,8 +84,8 @@ func (s *study) stayCards() (cards []card) {
 		b := binsFor(1, max(longest, min(2*mean, 10*longest), 4), len(own), true)
 		c := newCard(key.Name, chart.Axis{Label: "length of stay, in steps", Whole: true}, chart.Axis{Label: "% of its " + counted(len(own), "stay")}, b.histogram(own, key, cdf)...)
 		c.Caption = fmt.Sprintf("On average %s in the data, and %s in the model.", steps(stat.Mean(own, nil)), steps(mean))
-		if cut := len(all[state].rooms) - len(own); cut > 0 {
-			c.Caption += fmt.Sprintf(" Both leave out stays that the end of a sequence cuts short: %d here.", cut)
+		if math.Abs(mean-dwell[state]) > dwell[state]/20 {
+			c.Caption += fmt.Sprintf(" Both count only stays that end before their sequence does; of all stays, the model's mean is %s.", steps(dwell[state]))
 		}
 		cards = append(cards, c)
 	}

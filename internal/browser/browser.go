@@ -130,15 +130,6 @@ func (b *Browser) Click(selector string) {
 	b.Drag(selector, 0.5, 0.5)
 }
 
-// Screenshot gives the whole page as a PNG.
-func (b *Browser) Screenshot() []byte {
-	b.t.Helper()
-	clip := Eval[object](b, `({x: 0, y: 0, scale: 1, width: innerWidth, height: document.documentElement.scrollHeight})`)
-	var shot struct{ Data []byte }
-	b.call("Page.captureScreenshot", object{"captureBeyondViewport": true, "clip": clip}, &shot)
-	return shot.Data
-}
-
 type object = map[string]any
 
 type message struct {

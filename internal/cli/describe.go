@@ -66,7 +66,7 @@ func describeTransitions(m *hmm.Model) string {
 	for state, row := range m.Transitions() {
 		cells := []string{names[state]}
 		for _, p := range row {
-			cells = append(cells, rounded(p))
+			cells = append(cells, chance(p))
 		}
 		rows = append(rows, cells)
 	}
@@ -101,7 +101,7 @@ func likeliest(names []string, probabilities []float64) string {
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(probabilities[j], probabilities[i]) })
 	var parts []string
 	for _, i := range order[:min(len(order), mostShown)] {
-		parts = append(parts, names[i]+": "+rounded(probabilities[i]))
+		parts = append(parts, names[i]+": "+chance(probabilities[i]))
 	}
 	if len(order) > mostShown {
 		parts = append(parts, fmt.Sprintf("and %d more", len(order)-mostShown))
@@ -110,6 +110,14 @@ func likeliest(names []string, probabilities []float64) string {
 }
 
 func rounded(x float64) string { return roundedBeside(x, x) }
+
+// chance does not round a probability up to 1, which would say that nothing else can happen.
+func chance(p float64) string {
+	if rest := 1 - p; rest > 1e-12 && rounded(p) == "1" {
+		return strconv.FormatFloat(p, 'f', 1-int(math.Log10(rest)), 64)
+	}
+	return rounded(p)
+}
 
 // roundedBeside keeps four digits of x, and more if it is large beside its spread.
 func roundedBeside(x, spread float64) string {

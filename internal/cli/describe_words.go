@@ -12,7 +12,7 @@ import (
 func describeModel(m hmm.Trained) string {
 	text := headline(m.Model) + "\n\n"
 	if m.States() <= mostShown {
-		text += strings.Join(printable(report.Sentences(m.Model)), "\n") + "\n\n"
+		text += strings.Join(printable(report.Sentences(m)), "\n") + "\n\n"
 	}
 	states := describeStates(m.Model)
 	return text + states + "\n" + describeChain(m.Model) + "\n" + explainTerms(m.Model, states) + describeTraining(m.Training)

@@ -44,7 +44,7 @@ The model of any application, such as "hmm seg" or "hmm anomaly", is described t
 		if *asJSON {
 			write = hmm.Trained.Save
 		} else if *asDot {
-			write = func(m hmm.Trained, w io.Writer) error { return report.Dot(w, m.Model) }
+			write = func(m hmm.Trained, w io.Writer) error { return report.Dot(w, m) }
 		}
 		return withFile(args[0], func(file *os.File, name string) error {
 			text, err := describeFile(file, write)

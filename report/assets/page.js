@@ -169,21 +169,28 @@ addEventListener("DOMContentLoaded", () => {
     return ticks.map(t => step >= day || t % day === 0 ? timeName(t).slice(0, length) : timeName(t).slice(11));
   }
 
+  // tickRoom is the pixels that a name on the time axis needs. A year is shorter than a month, and that than a day.
+  function tickRoom(_, __, from, to, width) {
+    if (!page.Dates) return Math.max(50, 20 + 8 * brief(Math.round(to), 15).length, spacing < 1 ? 85 : 0);
+    const daysPerPixel = (to - from) / 86400 / width;
+    return daysPerPixel * 50 > 183 ? 50 : daysPerPixel * 70 > 15 ? 70 : 95;
+  }
+
   function addChart(content, last) {
     const element = byId("charts").appendChild(document.createElement("div"));
     const heading = element.appendChild(document.createElement("h3"));
     heading.appendChild(document.createElement("span")).textContent = content.title;
     const reading = heading.appendChild(document.createElement("output"));
     const look = {stroke: "#22272e", grid: {stroke: "#e3e6ea", width: 1}, ticks: {show: false}, font: "12px system-ui, sans-serif", values: tickNames};
-    const height = content.height + (last ? 55 : 35);
+    const height = content.height + (last ? 55 : 35), narrow = byId("charts").clientWidth < 500;
     const plot = new uPlot({
-      width: byId("charts").clientWidth, height, padding: [8, 34, 0, 0], legend: {show: false},
+      width: byId("charts").clientWidth, height, padding: [8, narrow ? 20 : 34, 0, 0], legend: {show: false},
       tzDate: t => uPlot.tzDate(new Date(t * 1000), "Etc/UTC"),
       scales: {x: {time: page.Dates, range: () => shown}, y: {range: content.range}},
       series: [{}, {paths: () => null, points: {show: false}}],
       axes: [
-        {...look, size: 26, space: 85, ...(page.Dates && {values: dateNames}), ...(last && {label: page.Label, labelSize: 20, labelFont: look.font})},
-        {...look, size: (_, names) => Math.max(66, ...(names ?? []).map(name => 7 * name.length + 3)), ...content.axis},
+        {...look, size: 26, space: tickRoom, ...(page.Dates && {values: dateNames}), ...(last && {label: page.Label, labelSize: 20, labelFont: look.font})},
+        {...look, size: (_, names) => Math.max(narrow ? 52 : 66, ...(names ?? []).map(name => 7 * name.length + 3)), ...content.axis},
       ],
       cursor: {y: false, points: {show: false}, sync: {key: "all", filters: {pub: type => type === "mousemove" || type === "mouseleave"}}, drag: {setScale: false}, bind: {dblclick: () => () => show(...whole)}},
       hooks: {
