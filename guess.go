@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,10 +17,10 @@ import (
 type guesser struct {
 	*trainer
 	sample  corpus
-	values  emit.Matrix // the sample, as a Batch holds it
-	ranks   emit.Matrix // of its numbers
-	weights []float64   // 1 for each row, and 0 for the padding
-	broad   emit.Prior  // keeps a cluster of equal values from starting as a spike
+	values  emit.Matrix        // the sample, as a Batch holds it
+	ranks   func() emit.Matrix // of its numbers; sorting is dear, and only some starts need it
+	weights []float64          // 1 for each row, and 0 for the padding
+	broad   emit.Prior         // keeps a cluster of equal values from starting as a spike
 }
 
 func (t *trainer) newGuesser(c corpus) *guesser {
@@ -30,18 +31,25 @@ func (t *trainer) newGuesser(c corpus) *guesser {
 	}
 	var batch emit.Batch
 	g.sample.load(&batch, span{0, g.sample.Rows()}, t.input.Lags)
-	g.values, g.ranks = batch.Values, emit.NewMatrix(c.columns, batch.Values.Cols)
+	g.values, g.ranks = batch.Values, sync.OnceValue(g.rank)
 	g.weights = make([]float64, g.values.Cols)
 	for row := range g.sample.Rows() {
 		g.weights[row] = 1
 	}
 	g.broad = emit.Prior{Pseudocount: 0.5, Means: t.guarded.Means}
-	for column, floor := range t.guarded.Floors {
-		copy(g.ranks.Row(column), g.values.Row(column))
-		cluster.Rank(g.ranks.Row(column))
+	for _, floor := range t.guarded.Floors {
 		g.broad.Floors = append(g.broad.Floors, max(500*floor, t.MinVariance))
 	}
 	return g
+}
+
+func (g *guesser) rank() emit.Matrix {
+	ranks := emit.NewMatrix(g.sample.columns, g.values.Cols)
+	for column := range g.guarded.Floors {
+		copy(ranks.Row(column), g.values.Row(column))
+		cluster.Rank(ranks.Row(column))
+	}
+	return ranks
 }
 
 // guess makes start number i.

@@ -15,7 +15,11 @@ const views = 12
 // view is one way to look at the sample. States may differ in single observations, or only
 // over a stretch of them; and ranks tame outliers.
 func (g *guesser) view(i int, rng *rand.Rand) kernel.Matrix {
-	return g.features([]emit.Matrix{g.values, g.values, g.ranks}[i%3], []int{1, 5, 1, 21}[i%4], rng)
+	values := g.values
+	if i%3 == 2 {
+		values = g.ranks()
+	}
+	return g.features(values, []int{1, 5, 1, 21}[i%4], rng)
 }
 
 // features places each row of the sample in a space where k-means can work, averaged over
