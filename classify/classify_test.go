@@ -184,3 +184,12 @@ func Example() {
 	}
 	// Output: down
 }
+
+func TestManyCasesAreAllHeldOutOnce(t *testing.T) {
+	const count = 400 // so that designs are compared on some of the folds only
+	d, classes := ramps(1, count, 0.1)
+	result := must(classify.Train(t.Context(), d, classes, classify.Options{Labels: []string{"up", "down"}, States: 1}))
+	if held := result.Confusion.Tally(); held.Total != count || held.Accuracy() < 0.99 {
+		t.Errorf("%d of %d cases were right", held.Correct, held.Total)
+	}
+}

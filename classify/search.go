@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
@@ -16,7 +17,8 @@ const (
 	folds = 5
 	// enoughValues is the size of sample that the search can go through in some seconds.
 	enoughValues = 150_000
-	outlineSteps = 80 // are enough to draw a case
+	enoughCases  = 300 // held out, to compare designs by
+	outlineSteps = 80  // are enough to draw a case
 )
 
 // Trial is how a design did in cross-validation.
@@ -25,7 +27,7 @@ type Trial struct {
 	Accuracy float64
 	Loss     float64 // the negative log-probability of the true class, per case
 
-	scores    [][]float64
+	scores    [][]float64 // of each case of the sample; nil until it is held out
 	sharpness float64
 }
 
@@ -154,59 +156,94 @@ func (s *search) each(d *Design, field *float64, values ...float64) (designs []D
 	return designs
 }
 
+// try compares some designs with those so far. Where cases are many, some of the folds are enough for that.
 func (s *search) try(ctx context.Context, designs []Design) error {
+	var fresh []Trial
 	for _, d := range designs {
-		if slices.ContainsFunc(s.trials, func(t Trial) bool { return t.Design == d }) {
-			continue
+		if !slices.ContainsFunc(slices.Concat(s.trials, fresh), func(t Trial) bool { return t.Design == d }) {
+			fresh = append(fresh, Trial{Design: d, scores: make([][]float64, s.sample.count())})
 		}
-		scores, err := s.crossValidate(ctx, d)
-		if err != nil {
-			return err
-		}
-		h := s.heldOut(scores)
-		c, loss := h.calibrate()
-		s.trials = append(s.trials, Trial{d, h.confusion(&c).Tally().Accuracy(), loss / float64(len(scores)), scores, c.Sharpness})
-		slices.SortStableFunc(s.trials, func(a, b Trial) int { return cmp.Compare(a.Loss, b.Loss) })
 	}
+	if err := s.crossValidate(ctx, fresh, 0, s.comparingFolds()); err != nil {
+		return err
+	}
+	s.trials = append(s.trials, fresh...)
+	sortByLoss(s.trials)
 	return nil
 }
 
-func (s *search) heldOut(scores [][]float64) heldOut {
-	return heldOut{scores, pick(s.classes, s.tested), s.priors}
+func (s *search) comparingFolds() int {
+	return min(folds, (enoughCases*folds+len(s.tested)-1)/len(s.tested))
 }
 
-// crossValidate scores the tested cases, each by models of the other folds.
-func (s *search) crossValidate(ctx context.Context, d Design) ([][]float64, error) {
+// best returns so many trials, with the scores of all the tested cases.
+func (s *search) best(ctx context.Context, count int) (trials []Trial, err error) {
+	if trials = s.trials[:min(count, len(s.trials))]; len(s.tested) > 0 && s.comparingFolds() < folds {
+		err = s.crossValidate(ctx, trials, s.comparingFolds(), folds)
+		sortByLoss(trials)
+	}
+	return trials, err
+}
+
+func sortByLoss(trials []Trial) {
+	slices.SortStableFunc(trials, func(a, b Trial) int { return cmp.Compare(a.Loss, b.Loss) })
+}
+
+// heldOut takes the scores of the cases that have any.
+func (s *search) heldOut(scores [][]float64) heldOut {
+	scored := slices.DeleteFunc(slices.Clone(s.tested), func(i int) bool { return scores[i] == nil })
+	return heldOut{pick(scores, scored), pick(s.classes, scored), s.priors}
+}
+
+// crossValidate scores the cases of some folds, each by models of the other folds, and judges each trial.
+func (s *search) crossValidate(ctx context.Context, trials []Trial, from, to int) error {
+	steps := make([]func() cases, len(trials))
+	for i, t := range trials {
+		steps[i] = sync.OnceValue(func() cases { return s.stepsOf(t.Design) })
+	}
+	err := parallel.Try(len(trials)*(to-from), s.Workers, func(job int) error {
+		i := job / (to - from)
+		return s.scoreFold(ctx, trials[i], steps[i](), from+job%(to-from))
+	})
+	for i := 0; i < len(trials) && err == nil; i++ {
+		t, h := &trials[i], s.heldOut(trials[i].scores)
+		c, loss := h.calibrate()
+		t.Accuracy, t.Loss, t.sharpness = h.confusion(&c).Tally().Accuracy(), loss/float64(len(h.scores)), c.Sharpness
+	}
+	return err
+}
+
+func (s *search) stepsOf(d Design) cases {
 	steps := d.steps(s.sample)
 	if !d.Ordered && d.Stride == 1 {
 		steps = steps.cropped(max(enoughValues/steps.count()/s.sample.width, 4*outlineSteps))
 	}
 	d.newScaling(steps).apply(steps)
-	scores := make([][]float64, steps.count())
-	err := parallel.Try(folds, s.Workers, func(fold int) error {
-		var held []int
-		rest := make([][]int, len(s.Labels))
-		for i, class := range s.classes {
-			if s.folds[i] == fold {
-				held = append(held, i)
-			} else {
-				rest[class] = append(rest[class], i)
-			}
+	return steps
+}
+
+func (s *search) scoreFold(ctx context.Context, t Trial, steps cases, fold int) error {
+	var held []int
+	rest := make([][]int, len(s.Labels))
+	for i, class := range s.classes {
+		if s.folds[i] == fold {
+			held = append(held, i)
+		} else {
+			rest[class] = append(rest[class], i)
 		}
-		if held == nil {
-			return nil
-		}
-		models, err := s.fitClasses(ctx, d, steps, rest, 1)
-		if err != nil {
-			return err
-		}
-		rows, err := scoresPerStep(models, steps.pick(held))
-		for i, row := range rows {
-			scores[held[i]] = row
-		}
+	}
+	if held == nil {
+		return nil
+	}
+	models, err := s.fitClasses(ctx, t.Design, steps, rest, 1)
+	if err != nil {
 		return err
-	})
-	return pick(scores, s.tested), err
+	}
+	rows, err := scoresPerStep(models, steps.pick(held))
+	for i, row := range rows {
+		t.scores[held[i]] = row
+	}
+	return err
 }
 
 // fitClasses learns a model from each list of cases.

@@ -66,19 +66,21 @@ func Train(ctx context.Context, d *hmm.Data, classes []int32, o Options) (*Resul
 		return nil, err
 	}
 	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns), sequence: o.Sequence, alphabet: slices.Clone(o.Symbols), width: d.Columns()}
-	kept, scores := s.trials[:min(cmp.Or(o.Designs, DefaultDesigns), len(s.trials))], nums.Zeros(len(s.tested), len(o.Labels))
+	kept, err := s.best(ctx, cmp.Or(o.Designs, DefaultDesigns))
+	if err != nil {
+		return nil, err
+	}
+	h := heldOut{nums.Zeros(len(s.tested), len(o.Labels)), pick(s.classes, s.tested), s.priors}
 	for _, trial := range kept {
 		steps := trial.Design.steps(t.cases)
 		next := member{design: trial.Design, scaling: trial.Design.newScaling(steps), weight: trial.sharpness / float64(len(kept))}
 		next.scaling.apply(steps)
-		var err error
 		if next.models, err = t.fitClasses(ctx, trial.Design, steps, t.members, o.Workers); err != nil {
 			return nil, err
 		}
 		m.members = append(m.members, next)
-		addScaled(scores, next.weight, trial.scores)
+		addScaled(h.scores, next.weight, pick(trial.scores, s.tested))
 	}
-	h := s.heldOut(scores)
 	m.calibration, _ = h.calibrate()
 	learnt, err := m.scores(s.sample)
 	if err != nil {
