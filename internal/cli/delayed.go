@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 
 	"github.com/gohmm/hmm/table"
@@ -45,7 +46,7 @@ type delayed[T any] struct {
 
 type delayedTrack[T any] struct {
 	follower[T]
-	times []string // of the rows that are held back
+	times [][]byte // of the rows that are held back, if the table has times
 	step  int      // of the first of them
 	line  int      // of the last
 }
@@ -68,6 +69,7 @@ func (d *delayed[T]) run() error {
 }
 
 func (d *delayed[T]) take(rows *table.Rows) (err error) {
+	timed := d.reader.TimeColumn() != ""
 	for row := range rows.Len {
 		sequence := rows.SequenceOf(row)
 		if int(sequence) == len(d.tracks) {
@@ -77,7 +79,9 @@ func (d *delayed[T]) take(rows *table.Rows) (err error) {
 			}
 		}
 		t := &d.tracks[sequence]
-		t.times, t.line = append(t.times, string(timeOf(d.reader, rows, row))), rows.Line(row)
+		if t.line = rows.Line(row); timed {
+			t.times = append(t.times, bytes.Clone(rows.Time.At(row)))
+		}
 		var settled []T
 		if width := d.reader.Width(); rows.Symbols != nil {
 			settled, err = t.UpdateSymbol(rows.Symbols[row])
@@ -95,8 +99,12 @@ func (d *delayed[T]) take(rows *table.Rows) (err error) {
 func (d *delayed[T]) settle(sequence int32, results []T) {
 	t := &d.tracks[sequence]
 	for range len(results) / d.width {
-		d.places.add(sequence, []byte(t.times[0]))
-		t.times, t.step = t.times[1:], t.step+1
+		var time []byte
+		if len(t.times) > 0 {
+			time, t.times = t.times[0], t.times[1:]
+		}
+		d.places.add(sequence, time)
+		t.step++
 		d.steps = append(d.steps, float64(t.step))
 	}
 	d.results = append(d.results, results...)

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -64,6 +63,10 @@ func (f *forecaster) run(j job) error {
 	if err != nil {
 		return err
 	}
+	const heldValues = 1 << 16 // many short sequences are written together
+	var names []string
+	var owners []int32
+	var values []float64
 	filter := j.model.NewFilter()
 	for i, sequence := range d.groups.Sequences {
 		filter.Reset()
@@ -78,9 +81,17 @@ func (f *forecaster) run(j job) error {
 			return f.explain(j.reader, sequence, err)
 		}
 		f.plot.forecast(j.model, d, predictions, f.level)
-		columns := append(j.reader.CarriedSequence(slices.Repeat([]int32{sequence}, len(predictions))), forecastColumns(j.model, predictions)...)
-		if err := j.writer.Write(len(predictions), columns...); err != nil {
-			return err
+		if names == nil {
+			names = forecastNames(j.model, predictions[0])
+		}
+		for step, p := range predictions {
+			owners, values = append(owners, sequence), appendPrediction(append(values, float64(step+1)), p)
+		}
+		if len(values) >= heldValues || i == len(d.groups.Sequences)-1 {
+			if err := j.writer.Write(len(owners), append(j.reader.CarriedSequence(owners), table.Floats(values, names...)...)...); err != nil {
+				return err
+			}
+			owners, values = owners[:0], values[:0]
 		}
 	}
 	return nil
@@ -153,9 +164,9 @@ func (f *forecaster) shareOut(r *table.Reader, rows *table.Rows, data *table.Rea
 	return futures, nil
 }
 
-func forecastColumns(m *hmm.Model, predictions []hmm.Prediction) []table.Column {
+func forecastNames(m *hmm.Model, p hmm.Prediction) []string {
 	names := append([]string{"step"}, perState(m, "predicted")...)
-	for c, outcome := range predictions[0].Columns {
+	for c, outcome := range p.Columns {
 		if outcome.Probabilities == nil {
 			names = append(names, ofColumn(m, c, "mean"), ofColumn(m, c, "sd"), ofColumn(m, c, "low"), ofColumn(m, c, "high"))
 			continue
@@ -164,16 +175,17 @@ func forecastColumns(m *hmm.Model, predictions []hmm.Prediction) []table.Column 
 			names = append(names, ofColumn(m, c, "probability")+"_"+symbol)
 		}
 	}
-	var values []float64
-	for step, p := range predictions {
-		values = append(append(values, float64(step+1)), p.States...)
-		for _, o := range p.Columns {
-			if values = append(values, o.Probabilities...); o.Probabilities == nil {
-				values = append(values, o.Mean, o.SD, o.Low, o.High)
-			}
+	return names
+}
+
+func appendPrediction(values []float64, p hmm.Prediction) []float64 {
+	values = append(values, p.States...)
+	for _, o := range p.Columns {
+		if values = append(values, o.Probabilities...); o.Probabilities == nil {
+			values = append(values, o.Mean, o.SD, o.Low, o.High)
 		}
 	}
-	return table.Floats(values, names...)
+	return values
 }
 
 // symbolsOf names the alphabet of a column, or its bins.
