@@ -93,8 +93,8 @@ func (c *chain) forecast(r *request) (answer, error) {
 // needsFuture tells covariates from drivers, which a forecast can do without.
 func (c *chain) needsFuture() bool { return c.model.Emission().Input(c.shape.Width).Covariates > 0 }
 
-func (c *chain) outcomes(p hmm.Prediction) (list []outcome) {
-	names := c.model.ColumnNames()
+func (c *chain) outcomes(p hmm.Prediction) []outcome {
+	list, names := []outcome{}, c.model.ColumnNames() // a model of scores has none, which is not null
 	for column, o := range p.Columns {
 		if o.Probabilities == nil {
 			list = append(list, outcome{Name: names[column], Mean: new(number(o.Mean)), SD: new(number(o.SD)), Low: new(number(o.Low)), High: new(number(o.High))})
