@@ -28,11 +28,29 @@ type fault struct {
 // A number may be infinite or NaN, and is then null, as on the command line.
 type number float64
 
-func (n number) MarshalJSON() ([]byte, error) {
+func (n number) MarshalJSON() ([]byte, error) { return n.appendTo(nil), nil }
+
+func (n number) appendTo(text []byte) []byte {
 	if x := float64(n); !math.IsNaN(x) && !math.IsInf(x, 0) {
-		return strconv.AppendFloat(nil, x, 'g', -1, 64), nil
+		return strconv.AppendFloat(text, x, 'g', -1, 64)
 	}
-	return []byte("null"), nil
+	return append(text, "null"...)
+}
+
+// A quoted is a string as JSON spells it.
+type quoted string
+
+func quote(text string) quoted {
+	spelt, _ := json.Marshal(text) // a string always marshals
+	return quoted(spelt)
+}
+
+// encode spares an answer that writes itself a second pass, in which json.Marshal would check it.
+func encode(a answer) ([]byte, error) {
+	if own, ok := a.(json.Marshaler); ok {
+		return own.MarshalJSON()
+	}
+	return json.Marshal(a)
 }
 
 // matrix cuts values into rows.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
@@ -15,6 +16,7 @@ type chain struct {
 	keeper   *hmm.Keeper
 	shape    *shape
 	states   []string
+	quoted   []quoted // the states
 	maxSteps int
 }
 
@@ -32,6 +34,9 @@ func loadChain(file io.Reader) (_ model, err error) {
 	want.Sequence = trained.Sequence
 	c.shape, c.maxSteps = newShape(want, rowLimit(stepCost(m), float64(m.States()))), stepLimit(m)
 	c.shape.covariates = in.Covariates
+	for _, state := range c.states {
+		c.quoted = append(c.quoted, quote(state))
+	}
 	c.keeper, err = m.NewKeeper()
 	return c, err
 }
@@ -95,9 +100,24 @@ func (c *chain) score(r *request) (answer, error) {
 }
 
 type decoding struct {
-	Path    []string `json:"path" jsonschema:"the state of each row"`
+	Path    []quoted `json:"path" jsonschema:"the state of each row"`
 	LogProb number   `json:"logprob" jsonschema:"of the path and the data together"`
 	remarks
+}
+
+// MarshalJSON is written out because reflection would take half as long as the model does.
+func (d *decoding) MarshalJSON() ([]byte, error) {
+	const rest = 64 // bytes, beside the path
+	text := append(make([]byte, 0, rest+len(d.Path)*(len(d.Path[0])+1)), `{"path":[`...)
+	for _, state := range d.Path {
+		text = append(append(text, state...), ',')
+	}
+	text = d.LogProb.appendTo(append(text[:len(text)-1], `],"logprob":`...))
+	if d.Notes == nil {
+		return append(text, '}'), nil
+	}
+	notes, err := json.Marshal(d.remarks)
+	return append(append(text, ','), notes[1:]...), err
 }
 
 func (c *chain) decode(r *request) (answer, error) {
@@ -109,9 +129,9 @@ func (c *chain) decode(r *request) (answer, error) {
 	if err != nil {
 		return nil, rows.locate(err)
 	}
-	a := &decoding{Path: make([]string, len(path.States)), LogProb: number(path.LogProb)}
+	a := &decoding{Path: make([]quoted, len(path.States)), LogProb: number(path.LogProb)}
 	for row, state := range table.Scatter(rows.groups, path.States) {
-		a.Path[row] = c.states[state]
+		a.Path[row] = c.quoted[state]
 	}
 	return a, nil
 }

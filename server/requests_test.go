@@ -56,6 +56,21 @@ func TestAForecastTakesItsFutureStepByStep(t *testing.T) {
 	}
 }
 
+func TestADecodingWritesItselfAsTheEncoderWould(t *testing.T) {
+	const name = "a\"<b>\n"
+	for _, notes := range [][]string{nil, {"a guess", name}} {
+		type plain struct {
+			Path    []string `json:"path"`
+			LogProb float64  `json:"logprob"`
+			remarks
+		}
+		got := must(encode(&decoding{[]quoted{quote("x"), quote(name)}, -1.5, remarks{notes}}))
+		if want := must(json.Marshal(plain{[]string{"x", name}, -1.5, remarks{notes}})); string(got) != string(want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestRowsOfMixedSequencesKeepTheirPlaces(t *testing.T) {
 	c := start(t, Config{Models: someModels(t)})
 	const mixed = "who,speed\nann,slow\nbob,slow\nann,fast\nbob,slow\nann,fast\n"

@@ -2,7 +2,6 @@ package server
 
 import (
 	"embed"
-	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
@@ -139,7 +138,7 @@ func (s *Server) work(r *request) ([]byte, error) {
 		return nil, err
 	}
 	result.annotate(r.notes)
-	text, err := json.Marshal(result)
+	text, err := encode(result)
 	if err != nil {
 		return nil, refusal{http.StatusInternalServerError, err}
 	}
