@@ -171,11 +171,21 @@ var bareNaN = strings.NewReplacer(":NaN", ":null", ": NaN", ":null", ",NaN", ",n
 
 // parseJSON also accepts the NaN that Python writes.
 func parseJSON(text string) (row gjson.Result, valid bool) {
-	if valid = gjson.Valid(text); !valid {
+	if valid = isValidJSON(text); !valid {
 		text = bareNaN.Replace(text)
-		valid = gjson.Valid(text)
+		valid = isValidJSON(text)
 	}
 	return gjson.Parse(text), valid
+}
+
+// isValidJSON leaves what may be deeply nested to encoding/json, which is slower but has a limit.
+// Package gjson would recurse until the stack overflows.
+func isValidJSON(text string) bool {
+	const mostDepth = 10_000 // that limit
+	if len(text) > mostDepth && strings.Count(text, "[")+strings.Count(text, "{") > mostDepth {
+		return json.Valid([]byte(text))
+	}
+	return gjson.Valid(text)
 }
 
 // elementLines rewrites the rest of a JSON array with an element on each line.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ type array struct {
 	byColumn   []byte // the whole of an array in Fortran order, which cannot be streamed
 }
 
-func openArray(in io.Reader) (Source, error) {
+func openArray(in *bufio.Reader) (Source, error) {
 	header, err := readArrayHeader(in)
 	if err != nil {
 		return nil, fmt.Errorf("the .npy header is damaged: %s", err.Error())
@@ -43,17 +44,22 @@ func openArray(in io.Reader) (Source, error) {
 		return nil, fmt.Errorf("the array has dtype %s; convert it with astype(float) or astype(int)", excerpt(dtype))
 	}
 	if header.Descr.Fortran {
-		if a.byColumn, err = io.ReadAll(in); err != nil {
+		size := int64(a.rows) * int64(len(a.names)*a.size)
+		if a.byColumn, err = io.ReadAll(io.LimitReader(in, size)); err != nil {
 			return nil, err
 		}
-		if len(a.byColumn) < a.rows*len(a.names)*a.size {
+		if int64(len(a.byColumn)) < size {
 			return nil, errShortArray
 		}
 	}
 	return a, nil
 }
 
-func readArrayHeader(in io.Reader) (header npy.Header, err error) {
+func readArrayHeader(in *bufio.Reader) (header npy.Header, err error) {
+	// From version 2 the header's length has four bytes, and npyio allocates whatever they say.
+	if head, err := in.Peek(12); err == nil && head[6] > 1 && binary.LittleEndian.Uint32(head[8:]) > math.MaxUint16 {
+		return header, errors.New("it is longer than 64 KiB")
+	}
 	// npyio indexes past the end of a malformed header.
 	defer func() {
 		if recover() != nil {

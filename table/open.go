@@ -35,7 +35,8 @@ func open(r io.Reader, o *Options, note func(string)) (origin, error) {
 		if err != nil {
 			return origin{}, err
 		}
-		r, in, chunk = unzipped, unzipped, chunkBytes
+		defer func() { unzipped.Streamed = true }() // what cannot be streamed has been read by then
+		r, in, chunk = unzipped, bufio.NewReader(unzipped), chunkBytes
 	}
 	for _, format := range o.Formats {
 		if startsWith(in, format.Magic) {

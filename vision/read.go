@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	_ "image/jpeg" // for image.Decode
 	_ "image/png"
 	"io"
@@ -50,10 +51,28 @@ func Read(r io.Reader) (img image.Image, morePages bool, err error) {
 		return nil, false, err
 	}
 	file := seen.Bytes()
+	if len(file) < leastBytes(header, format) { // the decoder would make room for the pixels before it finds out
+		return nil, false, errCutShort
+	}
 	if img, _, err = image.Decode(&seen); err != nil {
 		return nil, false, explain(err, file)
 	}
 	return img, format == "tiff" && hasSecondPage(file), nil
+}
+
+var errCutShort = errors.New("the image is cut short")
+
+// leastBytes is the size of an image of one colour, at the best compression that its format allows.
+func leastBytes(header image.Config, format string) int {
+	_, indexed := header.ColorModel.(color.Palette)
+	switch pixels := header.Width * header.Height; {
+	case format == "jpeg":
+		return pixels / (8 * 64) // a bit for each block
+	case format == "tiff" && (indexed || header.ColorModel == color.GrayModel):
+		return 0 // a fax takes a bit for a row
+	default:
+		return pixels / (8 * 1032) // a bit for each pixel, deflated
+	}
 }
 
 func explain(err error, file []byte) error {
@@ -63,7 +82,7 @@ func explain(err error, file []byte) error {
 	case unsupported || invalid:
 		return fmt.Errorf("%w; a TIFF must be intact, grey or interleaved RGB, of unsigned 1, 8 or 16-bit integers, and not JPEG-compressed", err)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("the image is cut short")
+		return errCutShort
 	case !errors.Is(err, image.ErrFormat):
 		return err
 	case bytes.HasPrefix(file, []byte("II+\x00")), bytes.HasPrefix(file, []byte("MM\x00+")):

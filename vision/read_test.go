@@ -3,11 +3,13 @@ package vision
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"image"
 	"image/jpeg"
 	"image/png"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -81,4 +83,16 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("accepted %v", img.Bounds())
 		}
 	})
+}
+
+// A progressive JPEG of this size takes 1.5 GB before its first block is read.
+func TestAHeaderAloneAllocatesNothing(t *testing.T) {
+	const header = "\xff\xd8\xff\xc2\x00\x11\x08\x2c\x24\x2c\x24\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00" + // 11,300 pixels square
+		"\xff\xda\x00\x0c\x03\x01\x00\x02\x00\x03\x00\x00\x00\x00"
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, _, err := Read(strings.NewReader(header))
+	if runtime.ReadMemStats(&after); !errors.Is(err, errCutShort) || after.TotalAlloc-before.TotalAlloc > 50<<20 {
+		t.Errorf("got %v, after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
+	}
 }

@@ -21,8 +21,9 @@ const maxContig = 500_000_000
 
 // ReadContigs reads a FASTA file of DNA, gzipped or not. The name is for messages.
 func ReadContigs(r io.Reader, name string) (contigs []Contig, err error) {
-	lines := map[string]int{}
-	for records := seqio.NewReader(r, name); ; {
+	lines, records := map[string]int{}, seqio.NewReader(r, name)
+	records.Longest = maxContig
+	for {
 		record, err := records.Next()
 		if errors.Is(err, io.EOF) {
 			return contigs, nil
@@ -41,9 +42,6 @@ func ReadContigs(r io.Reader, name string) (contigs []Contig, err error) {
 func checkContig(record seqio.Record, namesake int) error {
 	if namesake > 0 {
 		return fmt.Errorf("the name %s is already used on line %d; genes could not be told apart", record.Name, namesake)
-	}
-	if len(record.Residues) > maxContig {
-		return fmt.Errorf("%s has more than %d bases, the most that a contig may have", record.Name, maxContig)
 	}
 	for _, letter := range []byte("EFIJLOPQZ*") { // all others are codes for bases
 		if at := bytes.IndexByte(record.Residues, letter); at >= 0 {

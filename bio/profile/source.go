@@ -51,6 +51,7 @@ func ReadProfiles(r io.Reader, name string) Source[*Profile] {
 func ReadSequences(r io.Reader, name string) Source[Sequence] {
 	return fromFile(r, name, func() func() (Sequence, error) {
 		records := seqio.NewReader(r, name)
+		records.Longest = maxResidues
 		return func() (Sequence, error) {
 			record, err := records.Next()
 			return Sequence{record.Name, record.Description, record.Residues, record.Line}, err

@@ -4,7 +4,6 @@
 package ts
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/gohmm/hmm"
+	"github.com/gohmm/hmm/internal/textfile"
 	"github.com/gohmm/hmm/internal/valid"
 )
 
@@ -53,24 +53,8 @@ type parser struct {
 // Read takes in a whole file of UTF-8. A value of ? or NaN is missing, and so is the rest of a
 // channel that is shorter than the others.
 func Read(r io.Reader) (*Cases, error) {
-	const longestLine = 1 << 28
-	p, lines := parser{labelled: true}, bufio.NewScanner(r)
-	lines.Buffer(nil, longestLine)
-	lines.Split(scanLines)
-	for number := 1; lines.Scan(); number++ {
-		var err error
-		switch line := strings.TrimSpace(lines.Text()); {
-		case isComment(line):
-		case p.inData:
-			err = p.readCase(line)
-		default:
-			err = p.readHeader(strings.Fields(line))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
-		}
-	}
-	if err := lines.Err(); err != nil {
+	p := parser{labelled: true}
+	if err := textfile.EachLine(r, p.readLine); err != nil {
 		return nil, err
 	}
 	if len(p.lengths) == 0 {
@@ -83,19 +67,15 @@ func Read(r io.Reader) (*Cases, error) {
 	return &Cases{data, p.labels}, nil
 }
 
-// scanLines also ends a line at a bare CR.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	advance, line, err = bufio.ScanLines(data, atEOF)
-	if advance == 0 && len(data) > 0 {
-		line = data[:len(data)-1] // a last CR may yet be followed by LF
+func (p *parser) readLine(text []byte) error {
+	switch line := string(bytes.TrimSpace(text)); {
+	case isComment(line):
+		return nil
+	case p.inData:
+		return p.readCase(line)
+	default:
+		return p.readHeader(strings.Fields(line))
 	}
-	if end := bytes.IndexByte(line, '\r'); end >= 0 {
-		return end + 1, line[:end], nil
-	}
-	if advance == 0 {
-		line = nil
-	}
-	return advance, line, err
 }
 
 func (p *parser) readHeader(words []string) error {

@@ -1,4 +1,4 @@
-// Package textfile turns a file's bytes into UTF-8.
+// Package textfile turns a file's bytes into UTF-8, and that into lines.
 package textfile
 
 import (
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,21 +17,13 @@ import (
 func Open(r io.Reader, encoding string) (io.Reader, error) {
 	in := bufio.NewReader(r)
 	if first, _ := in.Peek(1); string(first) == "\x1f" {
-		var err error
-		if in, err = Unzip(in); err != nil {
+		unzipped, err := Unzip(in)
+		if err != nil {
 			return nil, err
 		}
+		in = bufio.NewReader(unzipped)
 	}
 	return Decode(in, encoding)
-}
-
-// Unzip unpacks gzip.
-func Unzip(in *bufio.Reader) (*bufio.Reader, error) {
-	unzipped, err := gzip.NewReader(in)
-	if err != nil {
-		return nil, fmt.Errorf("reading gzip: %w", err)
-	}
-	return bufio.NewReader(gzipErrors{unzipped}), nil
 }
 
 // Decode is Open without gzip.
@@ -56,15 +47,4 @@ func Decode(in *bufio.Reader, encoding string) (io.Reader, error) {
 		return in, nil
 	}
 	return transform.NewReader(in, decoder), nil
-}
-
-// gzipErrors keeps a cut-off archive from passing for the end of the text.
-type gzipErrors struct{ io.Reader }
-
-func (g gzipErrors) Read(p []byte) (int, error) {
-	n, err := g.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("the gzip data is damaged or cut short: %s", err.Error())
-	}
-	return n, err
 }

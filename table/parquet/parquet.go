@@ -2,14 +2,14 @@
 //
 //	table.NewReader(file, name, table.Options{Formats: []table.Format{parquet.Format}})
 //
-// A field of a struct is the column "struct.field". Lists, maps and 16-bit floats are left out.
+// A field of a struct is the column "struct.field". Lists, maps, 16-bit floats and
+// fixed-length values of over 1 KiB are left out.
 package parquet
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
@@ -18,15 +18,19 @@ import (
 )
 
 // Format is Parquet, for [table.Options].
-var Format = table.Format{Magic: "PAR1", Open: open}
+var Format = table.Format{Magic: magic, Open: open}
 
-const blockRows = 8192
+const (
+	magic     = "PAR1"
+	blockRows = 8192
+)
 
 type source struct {
 	names   []string
 	columns []column
-	groups  []pq.RowGroup // those not yet finished
-	left    int64         // rows to go in the first of them
+	file    *pq.File
+	groups  []int // the row groups not yet finished
+	left    int64 // rows to go in the first of them
 }
 
 type column struct {
@@ -47,14 +51,22 @@ func guard(err *error) {
 
 func open(r io.ReaderAt, size int64) (_ table.Source, err error) {
 	defer guard(&err)
+	if err := checkFooter(r, size); err != nil {
+		return nil, err
+	}
 	file, err := pq.OpenFile(r, size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
-	s := &source{groups: slices.DeleteFunc(slices.Clone(file.RowGroups()), func(g pq.RowGroup) bool { return g.NumRows() <= 0 })}
+	s := &source{file: file}
+	for i, group := range file.RowGroups() {
+		if group.NumRows() > 0 {
+			s.groups = append(s.groups, i)
+		}
+	}
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		if decode := decoderOf(leaf.Node.Type()); decode != nil && leaf.MaxRepetitionLevel == 0 {
+		if decode := decoderOf(leaf.Node.Type()); decode != nil && leaf.MaxRepetitionLevel == 0 && leaf.Node.Type().Length() <= mostWidth {
 			s.names = append(s.names, strings.Join(path, "."))
 			s.columns = append(s.columns, column{index: leaf.ColumnIndex, decode: decode})
 		}
@@ -72,14 +84,14 @@ func (s *source) Next(wanted []bool) (_ table.Decode, err error) {
 		return nil, io.EOF
 	}
 	if s.left == 0 {
-		s.left = s.groups[0].NumRows()
+		s.left = s.file.RowGroups()[s.groups[0]].NumRows()
 	}
 	rows := int(min(s.left, blockRows))
 	cells := make([]table.Cells, len(s.columns))
 	values := make([]pq.Value, rows)
 	for i := range s.columns {
 		if wanted == nil || wanted[i] {
-			if err := s.columns[i].read(s.groups[0], values); err != nil {
+			if err := s.columns[i].read(s.file, s.groups[0], values); err != nil {
 				return nil, fmt.Errorf("column %q: %s", s.names[i], err.Error())
 			}
 			s.columns[i].decode(values, &cells[i])
@@ -99,9 +111,12 @@ func (s *source) Next(wanted []bool) (_ table.Decode, err error) {
 	}, err
 }
 
-func (c *column) read(group pq.RowGroup, values []pq.Value) error {
+func (c *column) read(file *pq.File, group int, values []pq.Value) error {
 	if c.values == nil {
-		c.values = pq.NewColumnChunkValueReader(group.ColumnChunks()[c.index])
+		if err := checkPages(file, &file.Metadata().RowGroups[group].Columns[c.index].MetaData); err != nil {
+			return err
+		}
+		c.values = pq.NewColumnChunkValueReader(file.RowGroups()[group].ColumnChunks()[c.index])
 	}
 	for len(values) > 0 {
 		n, err := c.values.ReadValues(values)

@@ -2,8 +2,11 @@ package parquet_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	pq "github.com/parquet-go/parquet-go"
@@ -85,4 +88,30 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%d rows of %d columns have %d values", rows.Len, r.Width(), len(rows.Values))
 		}
 	})
+}
+
+// Each of these made the decoder run out of memory or of stack.
+func TestHugeDeclaredSizesAreRefused(t *testing.T) {
+	const huge = "\xfe\xff\xff\xff\x07" // as a varint
+	withFooter := func(footer string) []byte {
+		return append(binary.LittleEndian.AppendUint32([]byte("PAR1"+footer), uint32(len(footer))), "PAR1"...)
+	}
+	arrow, err := os.ReadFile("testdata/arrow.parquet")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const pageSize, snappySize = 7, 18 // places in its first page
+	for _, c := range []struct {
+		file []byte
+		want string
+	}{
+		{withFooter("\x15\x02\x19\xfc" + huge + "\x00"), "its footer"},
+		{withFooter("\x15\x02" + strings.Repeat("\xfc", 100)), "nested more than 32"},
+		{slices.Concat(arrow[:pageSize], []byte(huge), arrow[pageSize+1:]), "would grow to 1023 MiB"},
+		{slices.Concat(arrow[:snappySize], []byte(huge), arrow[snappySize+len(huge):]), "would grow to 2047 MiB"},
+	} {
+		if _, _, err := read(c.file, table.Options{Columns: []string{"id"}}); !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
 }

@@ -1,11 +1,14 @@
 package seg
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gohmm/hmm/internal/textfile"
 )
 
 // ReadCorpus reads segmented UTF-8 text: a sentence or a paragraph on each line, with white space
@@ -56,20 +59,19 @@ var ErrUnsegmented = errors.New("the text has no spaces between its words")
 var ErrNotUTF8 = errors.New("the text is not UTF-8")
 
 // ReadLines takes in a whole UTF-8 file, with any kind of line end, and without byte order marks.
-func ReadLines(r io.Reader) ([]string, error) {
-	var text strings.Builder
-	if _, err := io.Copy(&text, r); err != nil {
-		return nil, err
-	}
-	lines := strings.Split(strings.ReplaceAll(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\r", "\n"), "\n")
-	for i, line := range lines {
+func ReadLines(r io.Reader) (lines []string, err error) {
+	err = textfile.EachLine(r, func(line []byte) error {
 		switch {
-		case !utf8.ValidString(line):
-			return nil, fmt.Errorf("line %d: %w", i+1, ErrNotUTF8)
-		case strings.ContainsRune(line, 0):
-			return nil, fmt.Errorf("line %d: it has a NUL byte, so %w", i+1, ErrNotUTF8)
+		case !utf8.Valid(line):
+			return ErrNotUTF8
+		case bytes.IndexByte(line, 0) >= 0:
+			return fmt.Errorf("it has a NUL byte, so %w", ErrNotUTF8)
 		}
-		lines[i] = strings.TrimPrefix(line, "\ufeff")
+		lines = append(lines, strings.TrimPrefix(string(line), "\ufeff"))
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return lines, nil
 }

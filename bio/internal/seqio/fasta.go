@@ -18,6 +18,9 @@ type Record struct {
 
 // A Reader streams the records of a FASTA file. It raises lower case, and drops blanks and gaps.
 type Reader struct {
+	// Longest, if set, is the most residues in a sequence. A longer one is refused before it is read whole.
+	Longest int
+
 	lines    *Lines
 	add      func(residues, line []byte) (longer []byte, bad int)
 	residues []byte
@@ -39,6 +42,9 @@ func (r *Reader) Next() (Record, error) {
 	r.residues = r.residues[:0]
 	for {
 		r.residues = r.lines.appendPlain(r.residues)
+		if r.Longest > 0 && len(r.residues) > r.Longest {
+			return Record{}, r.lines.errorAt(record.Line, "sequence %s is too long; the limit is %d letters, so cut it into pieces", record.Name, r.Longest)
+		}
 		line, err := r.lines.Next()
 		if errors.Is(err, io.EOF) {
 			break

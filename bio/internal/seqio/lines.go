@@ -39,50 +39,8 @@ func NewLines(r io.Reader, name string) *Lines {
 		l.fail(err)
 		return l
 	}
-	l.scanner = bufio.NewScanner(text)
-	l.scanner.Buffer(make([]byte, blockSize), math.MaxInt32)
-	l.scanner.Split(wholeLines())
+	l.scanner = textfile.NewScanner(text, math.MaxInt32) // a chromosome may be on one line
 	return l
-}
-
-// wholeLines returns a split function that takes all the lines that have ended.
-func wholeLines() bufio.SplitFunc {
-	searched := 0 // so that a long line is not searched again at each read
-	return func(data []byte, atEOF bool) (advance int, lines []byte, err error) {
-		end := len(data)
-		if !atEOF {
-			known := bytes.TrimSuffix(data, []byte("\r")) // a line feed may yet follow it
-			last := bytes.LastIndexAny(known[searched:], "\r\n")
-			if last < 0 {
-				searched = len(known)
-				return 0, nil, nil
-			}
-			end = searched + last + 1
-		}
-		if searched = 0; end == 0 {
-			return 0, nil, nil
-		}
-		return end, data[:end], nil
-	}
-}
-
-// cutLine splits text after a line feed, a carriage return, or both.
-func cutLine(text []byte) (line, rest []byte) {
-	const window = 256 // so that a file with one kind of ending is not searched far for the other
-	for from := 0; from < len(text); from += window {
-		part := text[from:min(from+window, len(text))]
-		feed := bytes.IndexByte(part, '\n')
-		if feed >= 0 {
-			part = part[:feed]
-		}
-		if end := from + bytes.IndexByte(part, '\r'); end >= from {
-			return text[:end], bytes.TrimPrefix(text[end+1:], []byte("\n"))
-		}
-		if feed >= 0 {
-			return text[:from+feed], text[from+feed+1:]
-		}
-	}
-	return text, nil
 }
 
 // Next returns a line without its ending, valid until the next call, or io.EOF.
@@ -101,7 +59,7 @@ func (l *Lines) Next() ([]byte, error) {
 		return nil, l.err
 	}
 	l.number++
-	l.line, l.rest = cutLine(l.rest)
+	l.line, l.rest = textfile.CutLine(l.rest)
 	// Files that were joined end to end bring their byte order marks along.
 	l.line = bytes.TrimPrefix(l.line, []byte("\ufeff"))
 	return l.line, nil

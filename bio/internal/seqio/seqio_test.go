@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -172,5 +173,17 @@ func TestAlignmentErrors(t *testing.T) {
 		if _, err := NewAlignmentReader(strings.NewReader(text), "f").Next(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestALongSequenceIsRefusedBeforeItsEnd(t *testing.T) {
+	text := strings.NewReader(">a\nAC\n>b\n" + strings.Repeat("ACGT\n", 100_000))
+	r := NewReader(text, "f")
+	r.Longest = 2
+	if _, err := r.Next(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := r.Next(); !strings.Contains(fmt.Sprint(err), "line 3: sequence b is too long") || text.Len() == 0 {
+		t.Errorf("got %v, with %d bytes unread", err, text.Len())
 	}
 }
