@@ -186,6 +186,9 @@ func Example() {
 }
 
 func TestManyCasesAreAllHeldOutOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs many cases")
+	}
 	const count = 400 // so that designs are compared on some of the folds only
 	d, classes := ramps(1, count, 0.1)
 	result := must(classify.Train(t.Context(), d, classes, classify.Options{Labels: []string{"up", "down"}, States: 1}))
