@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/gohmm/hmm/emit"
 	"github.com/gohmm/hmm/table"
@@ -25,6 +26,7 @@ func (e *emissionFlags) setUp(r *table.Reader, rows *table.Rows, states stateRan
 	if err != nil {
 		return nil, nil, err
 	}
+	e.notePrices(r)
 	t, err := e.transform(d)
 	if err == nil {
 		d.Data, err = d.Transformed(t)
@@ -47,6 +49,14 @@ func (e *emissionFlags) setUp(r *table.Reader, rows *table.Rows, states stateRan
 	}
 	family, err = e.tie(family, states)
 	return d, family, err
+}
+
+// notePrices catches the commonest slip with market data.
+func (e *emissionFlags) notePrices(r *table.Reader) {
+	if names := r.Columns(); len(names) == 1 && e.changes == nil && e.lags == 0 && r.Kind() == table.Numbers &&
+		slices.Contains([]string{"close", "adj close", "adj_close", "close/last"}, strings.ToLower(names[0])) {
+		warn("the states will be levels of the price; for calm and wild spells, add --transform log-return")
+	}
 }
 
 // transform spreads the flags over the columns, and finds the edges of bins.

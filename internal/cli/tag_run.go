@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -50,12 +52,16 @@ Tags that a FILE has already are ignored. If the model knows speakers, each line
 // tagBlocks streams files through the model, some whole sentences at a time.
 func (in *tagInput) tagBlocks(paths []string, workers int, visit func(*tag.Corpus) error) error {
 	var c tag.Corpus
+	var once sync.Once
 	return in.each(paths, func(r *tag.Reader) (err error) {
 		for ended := false; !ended; {
 			c = tag.Corpus{Tokens: c.Tokens[:0], Ends: c.Ends[:0]}
 			err = r.Read(&c, min(workers, 16)<<15)
 			if ended = errors.Is(err, io.EOF); err != nil && !ended {
 				return err
+			}
+			if in.Lines && !in.Model.Dialogue() {
+				once.Do(func() { noteUnsplit(&c) })
 			}
 			if c.Tags, err = in.Model.TagAll(&c, workers); err != nil {
 				return err
@@ -66,6 +72,22 @@ func (in *tagInput) tagBlocks(paths []string, workers int, visit func(*tag.Corpu
 		}
 		return nil
 	})
+}
+
+// noteUnsplit looks at the first sentences for text as people write it, whose tags would be poor.
+func noteUnsplit(c *tag.Corpus) {
+	const enough = 20
+	stuck, unspaced := regexp.MustCompile(`^\pL{3,}[.,!?]$`), regexp.MustCompile(`\p{Han}{5}`)
+	for i := range min(len(c.Ends), enough) {
+		switch from, to := c.Bounds(i); {
+		case to-from == 1 && unspaced.MatchString(c.Tokens[from]):
+			warn(fmt.Sprintf(`sentence %d is a single token; "hmm seg cut" puts spaces between Chinese words`, i+1))
+			return
+		case to > from && stuck.MatchString(c.Tokens[to-1]):
+			warn(fmt.Sprintf("took %q for one token; set punctuation apart with spaces, as in the training text", c.Tokens[to-1]))
+			return
+		}
+	}
 }
 
 func appendTagLines(text []byte, c *tag.Corpus) []byte {
