@@ -51,9 +51,7 @@ func newPlan(names []string, head *Block, o *Options, note func(string)) (*plan,
 		p.sequence, errs[0] = none, nil
 	}
 	p.time, errs[1] = p.pick(o.Time)
-	if p.label, errs[2] = p.pick(o.Label); errs[2] != nil && o.Label == "label" {
-		errs[2] = fmt.Errorf("%w; --label names the column of labels", errs[2])
-	}
+	p.label, errs[2] = p.pickLabel(o.Label)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -111,6 +109,15 @@ func (p *plan) find(name string) (int, error) {
 		return none, fmt.Errorf("there is no column %q: the table has %s and no header", name, count(len(p.names), "column"))
 	}
 	return none, fmt.Errorf("there is no column %q; the table has %s", name, listed(p.names))
+}
+
+// pickLabel is pick for a column that has a default name, which the user may not have typed.
+func (p *plan) pickLabel(column string) (int, error) {
+	i, err := p.pick(column)
+	if err != nil && column == "label" {
+		err = fmt.Errorf("%w; --label names the column of labels", err)
+	}
+	return i, err
 }
 
 // pick returns the column that the user gave by name or by number.

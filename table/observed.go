@@ -69,6 +69,11 @@ func (p *plan) chooseObserved(o *Options, given []string, note func(string)) err
 	if len(p.observed) > 0 && !slices.Contains(p.observed, none) {
 		return nil
 	}
+	if closing := p.closingPrice(free); closing != none && width <= 1 {
+		p.observed = []int{closing}
+		note(fmt.Sprintf("took %q alone from this table of prices; --columns picks others", p.names[closing]))
+		return nil
+	}
 	return p.guessObserved(free, width, o.Want, note)
 }
 
@@ -76,11 +81,6 @@ func (p *plan) chooseObserved(o *Options, given []string, note func(string)) err
 func (p *plan) guessObserved(free []int, width int, want Shape, note func(string)) error {
 	where := func(keep func(profile) bool) []int {
 		return slices.DeleteFunc(slices.Clone(free), func(i int) bool { return !keep(p.profiles[i]) })
-	}
-	if closing := p.closingPrice(free); closing != none && width <= 1 {
-		p.observed = []int{closing}
-		note(fmt.Sprintf("took %q alone from this table of prices; --columns picks others", p.names[closing]))
-		return nil
 	}
 	numbers := where(func(c profile) bool { return c.role == roleNumbers })
 	text := where(func(c profile) bool { return c.role == roleText })
