@@ -133,10 +133,10 @@ func (s *Server) Reload() {
 	for _, slot := range s.models {
 		switch old, now := slot.reload(); {
 		case now.problem != "" && now.problem != old.problem:
-			s.metrics.failedReloads.Add(1)
+			s.meters.failedReloads.Inc()
 			s.config.Log.Printf("%s: %s; version %s stays", slot.path, now.problem, now.id)
 		case now.id != old.id:
-			s.metrics.reloads.Add(1)
+			s.meters.reloads.Inc()
 			s.config.Log.Printf("%s: now serving version %s", slot.path, now.id)
 		}
 	}

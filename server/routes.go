@@ -93,7 +93,7 @@ func (s *Server) route() {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
 
 func (s *Server) handle(pattern string, route route) {
-	tally := s.metrics.of(route.name)
+	tally := s.meters.tally(route.name)
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		out, began := &recorder{ResponseWriter: w, status: http.StatusOK}, time.Now()
 		out.Header().Set("X-Content-Type-Options", "nosniff")
@@ -106,7 +106,7 @@ func (s *Server) handle(pattern string, route route) {
 		if err != nil {
 			sendError(out, err)
 		}
-		tally.add(out.status, time.Since(began))
+		tally(out.status, time.Since(began).Seconds())
 	})
 }
 

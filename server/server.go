@@ -59,7 +59,7 @@ type Server struct {
 	models  map[string]*slot // the names never change
 	streams streams
 	state   *stateFolder // or nil
-	metrics metrics
+	meters  meters
 	turns   chan struct{} // a large request holds one
 	origins http.CrossOriginProtection
 	mux     http.ServeMux
@@ -83,6 +83,7 @@ func New(c Config) (*Server, error) {
 			return nil, err
 		}
 	}
+	s.startMeters()
 	s.route()
 	return s, nil
 }
@@ -133,7 +134,7 @@ func (s *Server) tidy() {
 		return
 	}
 	if err := s.state.save(); err != nil {
-		s.metrics.failedSaves.Add(1)
+		s.meters.failedSaves.Inc()
 		s.config.Log.Print(err)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
+
+	"github.com/VictoriaMetrics/metrics"
 )
 
 // longestName is the most bytes in a stream's name, or in a symbol that it must keep.
@@ -54,7 +56,7 @@ type streams struct {
 	most    int
 	changes atomic.Int64 // counts what would make a saved copy out of date
 
-	restarted, expired atomic.Int64
+	restarted, expired *metrics.Counter
 }
 
 // acquire returns a stream, locked.
@@ -119,7 +121,7 @@ func (t *streams) expire(unusedSince time.Time) {
 	t.each(func(s *stream) {
 		if s.used.Before(unusedSince) {
 			t.drop(s)
-			t.expired.Add(1)
+			t.expired.Inc()
 		}
 	})
 }
@@ -159,7 +161,7 @@ func (t *streams) feed(r *request) (answer, error) {
 		return nil, err
 	}
 	if a.Rows += int64(rows.count()); a.Restarted != "" {
-		t.restarted.Add(1)
+		t.restarted.Inc()
 	}
 	s.follower, s.saved, s.version, s.rows, s.used = f, nil, v.id, a.Rows, time.Now()
 	t.changes.Add(1)
