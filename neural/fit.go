@@ -46,6 +46,9 @@ func Fit(ctx context.Context, outputs *hmm.Data, o ChainOptions) (*Model, error)
 	m := &Model{settings: settings{Kind: o.Kind, Scale: cmp.Or(o.Scale, 1), Columns: o.Columns}}
 	if o.Kind == "" {
 		m.settings.Kind = guessKind(outputs)
+		if err := checkNoStray(outputs, o.Columns); err != nil {
+			return nil, err
+		}
 	}
 	p, err := o.rules(m.settings.Kind, outputs)
 	if err != nil {

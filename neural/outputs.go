@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,10 +17,10 @@ type Kind string
 
 // The kinds. A single column of logits or probabilities is that of the second of two states.
 const (
-	Logits         Kind = "logits" // or the logarithms of probabilities
-	Probabilities  Kind = "probabilities"
-	LogLikelihoods Kind = "loglik" // of the observation given each state; these are never divided by priors
-	Labels         Kind = "labels" // the chosen state alone: symbols, or one column of numbers from 0
+	Logits         Kind = "logits"        // or the logarithms of probabilities
+	Probabilities  Kind = "probabilities" // or percentages that add up to 100
+	LogLikelihoods Kind = "loglik"        // of the observation given each state; these are never divided by priors
+	Labels         Kind = "labels"        // the chosen state alone: symbols, or one column of numbers from 0
 )
 
 // guessKind never gives LogLikelihoods, which cannot be told from logits.
@@ -30,10 +31,47 @@ func guessKind(outputs *hmm.Data) Kind {
 	switch {
 	case outputs.Columns() == 1 && all(func(x float64) bool { return x == math.Floor(x) }):
 		return Labels
-	case all(func(x float64) bool { return x >= 0 && x <= 1 }):
+	case all(func(x float64) bool { return x >= 0 && x <= 1 }), addUpTo(100, outputs, -1):
 		return Probabilities
 	}
 	return Logits
+}
+
+// addUpTo tells whether every whole row is shares of a total, to within rounding, if one column is left out.
+func addUpTo(total float64, outputs *hmm.Data, leftOut int) (holds bool) {
+	for row := range slices.Chunk(outputs.Values(), outputs.Columns()) {
+		sum := 0.0
+		for column, x := range row {
+			if column == leftOut {
+				continue
+			} else if x < 0 {
+				return false
+			}
+			sum += x
+		}
+		if math.Abs(sum/total-1) > 0.03 {
+			return false
+		}
+		holds = holds || !math.IsNaN(sum)
+	}
+	return holds
+}
+
+// checkNoStray finds a column beside the probabilities, such as the chosen class, which would pass for a state.
+func checkNoStray(outputs *hmm.Data, names []string) error {
+	if outputs.Columns() < 3 || addUpTo(1, outputs, -1) {
+		return nil
+	}
+	for column := outputs.Columns() - 1; column >= 0; column-- {
+		if addUpTo(1, outputs, column) {
+			name := strconv.Itoa(column + 1)
+			if column < len(names) {
+				name = strconv.Quote(names[column])
+			}
+			return fmt.Errorf("the columns are probabilities that add up to 1, but for column %s; leave it out, or give the kind of outputs", name)
+		}
+	}
+	return nil
 }
 
 // states is how many some outputs speak of. It is only the least number, for labels.
@@ -72,6 +110,9 @@ func (m *Model) logs(outputs *hmm.Data) ([]float64, error) {
 	}
 	logs := slices.Clone(outputs.Values())
 	if kind == Probabilities {
+		if addUpTo(100, outputs, -1) {
+			floats.Scale(0.01, logs)
+		}
 		if i := slices.IndexFunc(logs, func(p float64) bool { return p < 0 || p > 1+1e-6 }); i >= 0 {
 			return nil, outputs.ErrorAt(i/outputs.Columns(), i%outputs.Columns(), fmt.Errorf("%v is not a probability", logs[i]))
 		}

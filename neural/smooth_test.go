@@ -52,6 +52,7 @@ func idealOutputs(d *hmm.Data) map[string]*hmm.Data {
 		add("logits", x, x+logit)
 		add("logit", logit)
 		add("probabilities", 1-p, p)
+		add("percentages", 100-100*p, 100*p)
 		add("probability", p)
 		add("labels", math.Round(p))
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,9 +59,14 @@ func (f *chainFitter) fit(in *input, path string) (m *neural.Model, e *examples,
 			return nil, nil, err
 		}
 		o.States = o.Chain.StateNames()
-		if err := e.arrange(o.States); err != nil {
-			return nil, nil, err
-		}
+	}
+	if o.States != nil {
+		err = e.arrange(o.States)
+	} else if o.Kind == "" && in.options.Label == "" {
+		err = e.spellClasses()
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	if err := nameStates(&o, e); err != nil {
 		return nil, nil, err
@@ -88,6 +95,31 @@ func (e *examples) arrange(names []string) (err error) {
 	}
 	e.columns = names
 	e.Data, err = hmm.Numbers(values, len(names), e.Lengths()...)
+	return err
+}
+
+// spellClasses makes symbols of one column of whole numbers that do not count from 0, such as -1 and 1.
+func (e *examples) spellClasses() (err error) {
+	if e.symbols != nil || e.Columns() != 1 {
+		return nil
+	}
+	classes := slices.DeleteFunc(slices.Clone(e.Values()), math.IsNaN)
+	slices.Sort(classes)
+	classes = slices.Compact(classes)
+	fractional := slices.ContainsFunc(classes, func(x float64) bool { return x != math.Floor(x) })
+	if last := len(classes) - 1; last < 1 || fractional || classes[0] == 0 && classes[last] == float64(last) {
+		return nil
+	}
+	symbols := slices.Repeat([]int32{hmm.Missing}, e.Rows())
+	for row, x := range e.Values() {
+		if class, found := slices.BinarySearch(classes, x); found {
+			symbols[row] = int32(class)
+		}
+	}
+	for _, class := range classes {
+		e.symbols = append(e.symbols, strconv.FormatFloat(class, 'f', -1, 64))
+	}
+	e.Data, err = hmm.Symbols(symbols, e.Lengths()...)
 	return err
 }
 
