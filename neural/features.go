@@ -33,17 +33,14 @@ func (m *Model) Hidden(d *hmm.Data, workers int) (*hmm.Data, error) {
 	return hmm.Numbers(units, m.network.Features(), d.Lengths()...)
 }
 
-// MaxSymbols is the most that a Codebook learns.
-const MaxSymbols = 1024
-
 // A Codebook turns rows of numbers into symbols. It never changes, and goroutines may share it.
 type Codebook struct{ centres [][]float64 }
 
 // NewCodebook finds up to so many typical rows of some features, by k-means on a sample.
 func NewCodebook(features *hmm.Data, symbols int, seed uint64) (*Codebook, error) {
-	const rowsPerSymbol = 200
-	if symbols < 2 || symbols > MaxSymbols {
-		return nil, fmt.Errorf("a codebook has from 2 to %d symbols, not %d", MaxSymbols, symbols)
+	const mostSymbols, rowsPerSymbol = 1024, 200
+	if symbols < 2 || symbols > mostSymbols {
+		return nil, fmt.Errorf("a codebook has from 2 to %d symbols, not %d", mostSymbols, symbols)
 	}
 	width, rng := features.Columns(), rand.New(rand.NewPCG(seed, 0))
 	rows := slices.DeleteFunc(slices.Collect(slices.Chunk(features.Values(), width)), floats.HasNaN)

@@ -54,9 +54,6 @@ func (m *Model) check() error {
 // Chain is the hidden Markov model. Its observations are what [Model.Evidence] gives.
 func (m *Model) Chain() *hmm.Model { return m.chain }
 
-// Kind is that of the outputs.
-func (m *Model) Kind() Kind { return m.settings.Kind }
-
 // Columns names the columns of the data, or is nil.
 func (m *Model) Columns() []string { return slices.Clone(m.settings.Columns) }
 

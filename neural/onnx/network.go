@@ -43,7 +43,7 @@ func Open(file []byte, output string) (_ *Network, err error) {
 	if err := n.settleOutput(); err != nil {
 		return nil, err
 	}
-	// Its parallel executor has data races; each operator still uses all cores.
+	// Its parallel executor has data races; large matrix products and Erf still use all cores, and other operators one.
 	if n.backend, err = simplego.New("ops_sequential"); err != nil {
 		return nil, err
 	}

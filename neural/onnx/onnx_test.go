@@ -80,7 +80,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`no value "z"`:                              onTable(read("mlp.onnx"), "z", zeros, 3),
 		"not a row for each step":                   onTable(read("lstm.onnx"), "v0", zeros, 3),
 		"missing value":                             onTable(read("mlp.onnx"), "", []float64{0, math.NaN(), 0}, 3),
-		"the limit for an ONNX network":             onTable(read("lstm.onnx"), "", make([]float64, 3*(onnx.MaxSteps+1)), 3),
+		"the limit for an ONNX network":             onTable(read("lstm.onnx"), "", make([]float64, 3*10_001), 3),
 		"this one takes input_ids [batch, pieces]":  onTable(read("bert.onnx"), "", zeros, 3),
 		"words need a network that takes input_ids": onWords("mlp.onnx", vocabulary()),
 		"has 27 pieces, and the network knows 26":   onWords("bert.onnx", append(vocabulary(), "more")),

@@ -11,8 +11,8 @@ import (
 	"github.com/gohmm/hmm"
 )
 
-// MaxSteps is the longest sequence for a network that takes a whole one. GoMLX unrolls a recurrence.
-const MaxSteps = 10_000
+// mostSteps is the longest sequence for a network that takes a whole one. GoMLX unrolls a recurrence.
+const mostSteps = 10_000
 
 // Run gives the network's output for each row of some numbers. The network must have one input:
 // rows × columns, or for whole sequences batch × steps × columns or steps × batch × columns.
@@ -92,8 +92,8 @@ func (n *Network) runSequences(d *hmm.Data) ([]float64, error) {
 		first, _ := d.Bounds(i)
 		if want[1-axis] > 1 || want[axis] > 0 && want[axis] != steps {
 			return nil, d.ErrorAt(first, -1, fmt.Errorf("the network takes %s, and this is one sequence of %d rows", n.describeInputs(), steps))
-		} else if steps > MaxSteps {
-			return nil, d.ErrorAt(first, -1, fmt.Errorf("the sequence has %d rows, and the limit for an ONNX network is %d", steps, MaxSteps))
+		} else if steps > mostSteps {
+			return nil, d.ErrorAt(first, -1, fmt.Errorf("the sequence has %d rows, and the limit for an ONNX network is %d", steps, mostSteps))
 		}
 	}
 	widths := map[int]bool{}
