@@ -28,9 +28,7 @@ func check(t testing.TB, err error) {
 // sox runs that program, without dither, and returns what it prints.
 func sox(t testing.TB, input []byte, args string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath("sox"); err != nil {
-		testenv.Missing(t, "sox")
-	}
+	testenv.Tool(t, "sox")
 	cmd := exec.CommandContext(t.Context(), "sox", strings.Fields("-D -R -V1 "+args)...)
 	cmd.Stdin = bytes.NewReader(input)
 	out, err := cmd.Output()

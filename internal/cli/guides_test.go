@@ -43,9 +43,10 @@ func followGuide(t *testing.T, setup, guide string) {
 	if strings.Contains(setup, "$SHARED") {
 		env = append(env, "SHARED="+testenv.Shared(t, "."))
 	}
-	if _, err := exec.LookPath("bash"); err != nil {
-		testenv.Missing(t, "bash")
+	if strings.Contains(setup, "sox ") {
+		testenv.Tool(t, "sox")
 	}
+	testenv.Tool(t, "bash")
 	run := func(script string) string {
 		cmd := exec.CommandContext(t.Context(), "bash", "-e", "-o", "pipefail", "-c", script)
 		cmd.Dir, cmd.Env = dir, env

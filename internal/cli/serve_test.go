@@ -253,9 +253,7 @@ func TestServingGuide(t *testing.T) {
 	if needProgram(t); testing.Short() {
 		t.Skip("the guides run many commands")
 	}
-	if _, err := exec.LookPath("curl"); err != nil {
-		testenv.Missing(t, "curl")
-	}
+	testenv.Tool(t, "curl")
 	model := filepath.Join(t.TempDir(), "nile.json")
 	printed(t, "", "fit", "../../examples/nile.csv", "--states", "2", "-o", model)
 	address := strings.TrimPrefix(serve(t, model).url, "http://")

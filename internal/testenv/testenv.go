@@ -46,6 +46,14 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("skipped: %s is missing", what)
 }
 
+// Tool calls [Missing] unless a program is installed.
+func Tool(t testing.TB, name string) {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		Missing(t, name)
+	}
+}
+
 // NeedProgram skips a test where hmm cannot be started, as under an emulator of another processor.
 func NeedProgram(t testing.TB) {
 	t.Helper()

@@ -14,9 +14,7 @@ func TestASmallProgramRunsOnARM(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds for another processor")
 	}
-	if _, err := exec.LookPath("qemu-arm"); err != nil {
-		testenv.Missing(t, "qemu-arm")
-	}
+	testenv.Tool(t, "qemu-arm")
 	program := filepath.Join(t.TempDir(), "device")
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, "../../bench/anomaly/device")
 	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm", "CGO_ENABLED=0")

@@ -18,9 +18,7 @@ func TestTheDefaultModelIsUpToDate(t *testing.T) {
 	if _, err := os.Stat(dictionary); err != nil {
 		testenv.Missing(t, "python3-jieba")
 	}
-	if _, err := exec.LookPath("opencc"); err != nil {
-		testenv.Missing(t, "opencc")
-	}
+	testenv.Tool(t, "opencc")
 	path := filepath.Join(t.TempDir(), "default.seg")
 	if err := run(dictionary, path); err != nil {
 		t.Fatal(err)
