@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -44,6 +45,10 @@ type Options struct {
 	// Blend is the weight that another model's own scores keep beside the network's: see
 	// [Model.ActivityScorer] and [Model.SpeechScorer]. The two tend to err in different places.
 	Blend float64
+	// Noise is how much training blurs the numbers of the input, in their standard deviations.
+	// Any at all also stretches the context and hides rows of it, and takes the place of dropout. It
+	// helps where the data of use will come from other people or machines than that of training.
+	Noise float64
 	// Epochs is the passes over the data. The default is from 4 for much data to 100 for little.
 	Epochs int
 	// Source is kept with the model, to say what its states and its input came from.
@@ -74,7 +79,7 @@ func Train(ctx context.Context, d *hmm.Data, labels []int32, o Options) (*Model,
 		return nil, err
 	}
 	lesson := net.Lesson{
-		Rows: rowsOf(d), Sequences: piecesOf(d), Epochs: max(o.Epochs, 0), Workers: o.Workers,
+		Rows: rowsOf(d), Sequences: piecesOf(d), Noise: o.Noise, Epochs: max(o.Epochs, 0), Workers: o.Workers,
 		Labelled: func(p net.Piece) bool { return slices.Max(labels[p.From:p.To]) != hmm.Missing },
 		Progress: func(epoch, epochs int, loss float64) {
 			if o.Progress != nil {
@@ -120,6 +125,9 @@ func (o Options) untrained(d *hmm.Data, labels []int32) (*Model, error) {
 	n := &net.Net{Shape: o.shape(d)}
 	if err := cmp.Or(n.Check(), checkInput(n.Shape, d)); err != nil {
 		return nil, err
+	}
+	if !(o.Noise >= 0 && o.Noise <= 10) || o.Noise > 0 && n.Symbols > 0 {
+		return nil, fmt.Errorf("the noise is %v, and must be from 0 to 10 for numbers, and 0 for symbols", o.Noise)
 	}
 	p, err := o.Order.rules(o.States)
 	if err != nil {

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/emit"
@@ -66,7 +69,7 @@ func saved(m *neural.Model) []byte {
 
 func TestAModelIsTheSameForAnyWorkersAndAfterSaving(t *testing.T) {
 	d, labels, _ := regimes().Sample(1, 150, 3)
-	for _, o := range []neural.Options{{Context: 1}, {LSTM: true, Attention: true, Span: 8}} {
+	for _, o := range []neural.Options{{Context: 1}, {Context: 1, Noise: 0.5}, {LSTM: true, Attention: true, Span: 8}} {
 		o.Hidden, o.Epochs, o.Workers = 4, 1, 1
 		m := must(neural.Train(t.Context(), d, labels, o))
 		if o.Workers = 3; !bytes.Equal(saved(m), saved(must(neural.Train(t.Context(), d, labels, o)))) {
@@ -105,6 +108,17 @@ func TestAHybridNearsTheTrueModelAndFeedsAnother(t *testing.T) {
 	must(m.SpeechScorer(nil, 2, 1)).Score(part, d.Values(), 5)
 	if !slices.Equal(part, must(must(m.ActivityScorer(nil, 2)).Scores(d))[10:16]) {
 		t.Errorf("a stretch is scored otherwise than the whole")
+	}
+}
+
+// Noise of 1, and as much again, triples the variance within a state, so the log-odds rise a third as fast.
+func TestNoiseWidensEachState(t *testing.T) {
+	d, labels, _ := regimes().Sample(5, 6000)
+	noise := 1 / stat.StdDev(d.Values(), nil)
+	m := must(neural.Train(t.Context(), d, labels, neural.Options{Hidden: 16, Layers: 1, Epochs: 10, Noise: noise}))
+	logs := must(m.Outputs(must(hmm.Numbers([]float64{0, 2}, 1)), 1))
+	if rise := logs[3] - logs[2] - (logs[1] - logs[0]); math.Abs(rise-4.0/3) > 0.25 {
+		t.Errorf("the log-odds rise by %v, want 4/3", rise)
 	}
 }
 

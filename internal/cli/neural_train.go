@@ -18,6 +18,7 @@ func addLayers(cmd *cobra.Command, o *neural.Options) {
 	flags.Var((*positive)(&o.Hidden), "hidden", "put `N` units in each hidden layer")
 	flags.Var((*positive)(&o.Layers), "layers", "have `N` hidden layers")
 	flags.Var((*positive)(&o.Epochs), "epochs", "make `N` passes over the data")
+	flags.Float64Var(&o.Noise, "noise", o.Noise, "blur the input by `X` standard deviations in training, to suit other people or machines")
 	addScale(cmd, &o.Scale)
 }
 
@@ -56,6 +57,9 @@ The network is a perceptron of 2 layers of 128 units, or with --lstm one layer o
 	addLayers(cmd, &o)
 	addOrder(cmd, &o.Order)
 	addTraining(cmd, func(in *input, path string) (save func(io.Writer) error, summary string, err error) {
+		if o.Span > 0 && !o.LSTM && !o.Attention {
+			return nil, "", wrongCall("--span goes with --lstm or --attention; a perceptron takes --context")
+		}
 		var e *examples
 		if *align != "" {
 			e, err = in.readAligned(path, *align)

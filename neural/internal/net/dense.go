@@ -107,7 +107,7 @@ func (g *gate) forward(x *block, b *Batch) *block {
 	if g.rectify {
 		signs = 1
 	}
-	drops := b.rng != nil && !g.steady
+	drops := b.rng != nil && b.noise == 0 && !g.steady
 	if drops {
 		table[0] = 8.0 / 7
 	}

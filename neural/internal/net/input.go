@@ -2,6 +2,7 @@ package net
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gohmm/hmm/internal/kernel"
 )
@@ -22,6 +23,7 @@ type input struct {
 	net        *Net
 	x          block
 	looked     []lookup
+	shared     []float64
 }
 
 // lookup is a place in the input matrix, and the weights that were copied there.
@@ -47,9 +49,13 @@ func (in *input) forward(rows Rows, b *Batch) *block {
 	in.x.resize(in.width(), b.cells())
 	wipe(in.x.Matrix)
 	in.looked = in.looked[:0]
-	for slot := range 1 + 2*in.net.Context {
-		offset := (slot - in.net.Context) * in.net.Stride
-		for lane, p := range b.Pieces {
+	for lane, p := range b.Pieces {
+		stride := float64(in.net.Stride)
+		if b.noise > 0 {
+			stride *= math.Exp(paceSpread * b.rng.NormFloat64())
+		}
+		for slot := range 1 + 2*in.net.Context {
+			offset := int(math.Round(float64(slot-in.net.Context) * stride))
 			for step := range p.Len() {
 				row := min(max(int(p.From)+step+offset, int(p.First)), int(p.End)-1)
 				if place := slot*in.each()*in.x.Stride + b.Cell(lane, step); in.net.Symbols > 0 {
@@ -60,7 +66,34 @@ func (in *input) forward(rows Rows, b *Batch) *block {
 			}
 		}
 	}
+	if b.noise > 0 {
+		in.distort(b)
+	}
 	return &in.x
+}
+
+// With noise, training also varies the stride of a context, and hides some of its rows.
+const paceSpread, hiddenShare = 0.15, 0.15
+
+// distort adds noise to each standardised number, and as much again that all rows of a context share.
+func (in *input) distort(b *Batch) {
+	columns := in.net.Columns
+	in.shared = slices.Grow(in.shared[:0], columns)[:columns]
+	for cell := range in.x.Cols {
+		for c := range in.shared {
+			in.shared[c] = b.rng.NormFloat64()
+		}
+		for unit := 0; unit < in.x.Rows; unit += columns {
+			hidden := in.net.Context > 0 && b.rng.Float64() < hiddenShare
+			for c, shared := range in.shared {
+				if x := &in.x.Values[(unit+c)*in.x.Stride+cell]; hidden {
+					*x = 0
+				} else {
+					*x += b.noise * (shared + b.rng.NormFloat64())
+				}
+			}
+		}
+	}
 }
 
 func (in *input) standardise(place int, row []float64) {

@@ -119,6 +119,7 @@ type Batch struct {
 	Pieces       []Piece
 	lanes, steps int
 	rng          *rand.Rand // set in training, for dropout
+	noise        float64    // as in Lesson
 }
 
 func newBatch(pieces []Piece, rng *rand.Rand) *Batch {

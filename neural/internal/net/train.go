@@ -21,7 +21,8 @@ type Lesson struct {
 	Sequences []Piece
 	Labelled  func(Piece) bool // tells whether there is anything to learn from a piece
 	Loss      Loss
-	Epochs    int // 0 for a number that suits the size of the data
+	Noise     float64 // if above 0, an input of numbers is distorted, in place of dropout
+	Epochs    int     // 0 for a number that suits the size of the data
 	Workers   int
 	Progress  func(epoch, epochs int, loss float64) // gets the loss of an epoch, summed
 }
@@ -43,6 +44,7 @@ func (n *Net) newShard(rng *rand.Rand) *shard {
 
 func (s *shard) learn(l *Lesson, pieces []Piece) error {
 	b := newBatch(pieces, s.rng)
+	b.noise = l.Noise
 	y := s.forward(l.Rows, b)
 	s.dy.Resize(y.Rows, y.Cols)
 	wipe(s.dy)
@@ -60,6 +62,8 @@ func (n *Net) Train(ctx context.Context, l Lesson, rng *rand.Rand) error {
 	shards, lanes, rate := make([]*shard, 4), min(kernel.Pad(1+len(pieces)/400), 128), 2e-3
 	if n.Sequential() {
 		shards, lanes, rate = shards[:2], kernel.Width, 8e-3
+	} else if l.Noise > 0 {
+		rate = 6e-3 // there is more to learn, and less to learn by heart
 	}
 	for i := range shards {
 		shards[i] = n.newShard(rand.New(rand.NewPCG(rng.Uint64(), 0)))
