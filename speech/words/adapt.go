@@ -2,7 +2,6 @@ package words
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/gohmm/hmm/audio"
@@ -11,13 +10,10 @@ import (
 
 // Adapt fits the recogniser to the voice and microphone of some recordings, which need no
 // transcripts: it recognises them, adapts to what it found, and repeats. It returns a Recogniser for
-// more of that speaker, and what that one finds in the recordings.
+// more of that speaker, and what that one finds in the recordings. It is the features that are
+// mapped, so any [Scorer] gains.
 func (r *Recogniser) Adapt(ctx context.Context, sounds []audio.Sound, workers int) (*Recogniser, []Transcript, error) {
 	const rounds = 3
-	original := r.model
-	if original.scorer != Scorer(original.mixtures) {
-		return nil, nil, errors.New("only the model's own Gaussian mixtures can be adapted")
-	}
 	features, transcripts := make([][]float64, len(sounds)), make([]Transcript, len(sounds))
 	err := acoustic.Each(ctx, workers, len(sounds), func(i int) (err error) {
 		features[i], err = sounds[i].Features()
@@ -38,10 +34,9 @@ func (r *Recogniser) Adapt(ctx context.Context, sounds []audio.Sound, workers in
 		for _, t := range transcripts {
 			states = append(states, t.States...)
 		}
-		adapted := *original
-		if adapted.mixtures, err = original.mixtures.Adapt(slices.Concat(features...), states); err != nil {
+		r = r.model.recogniserOf(r.graph, r.maySayNothing)
+		if r.voice, err = r.model.mixtures.Adapt(slices.Concat(features...), states); err != nil {
 			return nil, nil, err
 		}
-		r = adapted.WithScorer(adapted.mixtures).recogniserOf(r.graph, r.maySayNothing)
 	}
 }

@@ -15,9 +15,11 @@ import (
 
 // Examples gives what another [Scorer] can learn from: features, and the state of each frame. They
 // are those of the recordings, aligned with their transcripts, and of copies in other voices and
-// rooms. A recording that is too short for its transcript is left out. Of the options, it heeds Seed and Workers.
+// rooms. Some are joined end to end, so that a word is also seen among others. A recording that is too
+// short for its transcript is left out. Of the options, it heeds Seed and Workers.
 func (m *Model) Examples(ctx context.Context, recordings []Recording, o Options) (*hmm.Data, []int32, error) {
 	const enoughFrames, mostCopies = 600_000, 100
+	const joinedShare = 0.4
 	workers := parallel.Workers(o.Workers)
 	c, err := newCorpus(ctx, recordings, workers)
 	if err != nil {
@@ -40,8 +42,13 @@ func (m *Model) Examples(ctx context.Context, recordings []Recording, o Options)
 	var features [][]float64
 	var states []int32
 	var lengths []int
-	for _, e := range slices.Concat(made...) {
-		features, states, lengths = append(features, e.Features), append(states, e.States...), append(lengths, len(e.States))
+	examples, rng := slices.Concat(made...), rand.New(rand.NewPCG(o.Seed, uint64(len(made))))
+	rng.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+	for i, e := range examples {
+		if features, states = append(features, e.Features), append(states, e.States...); i == 0 || rng.Float64() > joinedShare {
+			lengths = append(lengths, 0)
+		}
+		lengths[len(lengths)-1] += len(e.States)
 	}
 	if states == nil {
 		return nil, nil, errors.New("the recordings are too short for their transcripts")

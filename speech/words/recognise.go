@@ -50,6 +50,7 @@ type Recogniser struct {
 	graph    *acoustic.Graph
 	ends     map[string]int32 // each word's junction among the rivals
 	decoders sync.Pool
+	voice    *acoustic.Model // maps the features, once it is adapted
 
 	maySayNothing bool
 }
@@ -99,6 +100,9 @@ func (r *Recogniser) Recognise(sound audio.Sound) (Transcript, error) {
 func (r *Recogniser) recognise(features []float64) (Transcript, error) {
 	if len(features) == 0 && r.maySayNothing {
 		return Transcript{}, nil
+	}
+	if r.voice != nil {
+		features = r.voice.Mapped(features)
 	}
 	d := r.decoders.Get().(*decoder)
 	defer r.decoders.Put(d)

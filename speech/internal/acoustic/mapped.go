@@ -1,0 +1,19 @@
+package acoustic
+
+import "github.com/gohmm/hmm/internal/kernel"
+
+// Mapped returns features as a model from [Model.Adapt] sees them, for other scorers to take.
+func (m *Model) Mapped(features []float64) []float64 {
+	w, mapped := workspaces.Get().(*workspace), make([]float64, len(features))
+	defer workspaces.Put(w)
+	for at := 0; at < len(features); at += Block * dimensions {
+		frames := min(Block, (len(features)-at)/dimensions)
+		w.count(frames, 0)
+		w.load(features[at:], w.rows)
+		w.mapped.Resize(dimensions, len(w.rows))
+		kernel.Affine(w.mapped, w.frames, m.speaker)
+		w.count(frames, -1)
+		kernel.Scatter(mapped[at:], dimensions, w.rows, w.mapped)
+	}
+	return mapped
+}
