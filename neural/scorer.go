@@ -11,11 +11,13 @@ import (
 )
 
 // ForActivities is the Options that suit the Examples of a model of package activity.
-func ForActivities() Options { return Options{Epochs: 3, Scale: 0.015, Blend: 0.3, Framewise: true} }
+func ForActivities() Options {
+	return Options{Noise: 0.35, Epochs: 2, Scale: 0.04, Blend: 0.1, Framewise: true}
+}
 
 // ForSpeech is the Options that suit the Examples of a model of package words.
 func ForSpeech() Options {
-	return Options{Context: 2, Stride: 4, Hidden: 256, Epochs: 2, Scale: 0.7, Blend: 0.3, Framewise: true}
+	return Options{Context: 3, Stride: 6, Hidden: 192, Noise: 0.5, Epochs: 2, Scale: 1, Blend: 0.15, Framewise: true}
 }
 
 // ActivityScorer is the Scorer of package activity.

@@ -14,7 +14,7 @@ func (m *Model) Align(recordings *hmm.Data, labels []int32, workers int) ([]int3
 	if err := cmp.Or(err, checkLabels(labels, len(m.labels))); err != nil {
 		return nil, err
 	}
-	frames, err := m.Features(recordings, workers)
+	frames, err := m.windows(recordings, workers)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (m *Model) scoresGiven(frames *hmm.Data, known []int32, workers int) (*hmm.
 	all, lengths := make([]float64, frames.Rows()*states), make([]int, frames.Sequences())
 	err := parallel.Try(len(lengths), workers, func(i int) error {
 		from, to := frames.Bounds(i)
-		scores, err := m.scores(sequence(frames, i))
+		scores, err := m.scores(sequence(frames, i), m.framing.appendSurrounded)
 		copy(all[from*states:], scores)
 		lengths[i] = to - from
 		return err

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/gohmm/hmm"
@@ -13,17 +14,19 @@ import (
 
 // How far copies differ from their originals, as standard deviations.
 const (
-	tiltSpread   = 0.15 // radians about each axis
-	vigourSpread = 0.15 // the logarithm of a factor
-	paceSpread   = 0.1  // likewise
+	tiltSpread   = 0.2  // radians about each axis
+	tiltTail     = 0.9  // the logarithm of a factor on a whole copy's tilt, since a few people wear a sensor quite another way
+	vigourSpread = 0.2  // the logarithm of a factor
+	paceSpread   = 0.13 // likewise
+	driftShare   = 0.3  // of each spread, for the changes within a copy
 )
 
 // Examples gives what another [Scorer] can learn from: frames as from [Model.Features], and their
-// states as from [Model.Align]. They are taken, half a window apart, from the recordings and from
-// copies in which the sensors are tilted, and movements are of another size and pace.
-// Of the options, it heeds Seed and Workers.
+// states as from [Model.Align]. They are the labelled frames, half a window apart, of the recordings
+// and of copies in which the sensors are tilted, and movements are of another size and pace. They come
+// as one sequence, whose order means nothing. Of the options, it heeds Seed and Workers.
 func (m *Model) Examples(recordings *hmm.Data, labels []int32, o Options) (*hmm.Data, []int32, error) {
-	const enoughFrames, fewestCopies, mostCopies = 400_000, 2, 50
+	const enoughFrames, enoughValues, fewestCopies, mostCopies = 400_000, 100_000_000, 2, 50
 	aligned, err := m.Align(recordings, labels, o.Workers)
 	if err != nil {
 		return nil, nil, err
@@ -33,43 +36,71 @@ func (m *Model) Examples(recordings *hmm.Data, labels []int32, o Options) (*hmm.
 	for i, rows := range recordings.Lengths() {
 		firsts = append(firsts, firsts[i]+m.framing.frames(rows))
 	}
-	jobs := count * min(max(enoughFrames/sparse.frames(recordings.Rows()), fewestCopies), mostCopies)
-	features, states, lengths := make([][]float64, jobs), make([][]int32, jobs), make([]int, jobs)
+	width := sparse.fullWidth()
+	jobs := count * min(max(min(enoughFrames, enoughValues/width)/sparse.frames(recordings.Rows()), fewestCopies), mostCopies)
+	features, states := make([][]float64, jobs), make([][]int32, jobs)
 	parallel.For(jobs, parallel.Workers(o.Workers), func(_, job int) {
-		values, origins := sparse.distort(sequence(recordings, job%count), job >= count, rand.New(rand.NewPCG(o.Seed, uint64(job))))
-		features[job], lengths[job] = sparse.features(values, 1), sparse.frames(len(origins))
-		for frame := range lengths[job] {
+		rng := rand.New(rand.NewPCG(o.Seed, uint64(job)))
+		values, origins := sparse.distort(sequence(recordings, job%count), job >= count, rng)
+		all := sparse.surroundSomehow(sparse.features(values, 1), rng)
+		features[job] = all[:0]
+		for frame := range len(all) / width {
 			row := origins[min(frame*sparse.Hop+sparse.Hop/2, len(origins)-1)]
-			states[job] = append(states[job], aligned[firsts[job%count]+row/m.Hop()])
+			if state := aligned[firsts[job%count]+row/m.Hop()]; state != hmm.Missing {
+				features[job], states[job] = append(features[job], all[frame*width:][:width]...), append(states[job], state)
+			}
 		}
 	})
-	frames, err := hmm.Numbers(slices.Concat(features...), sparse.width(), lengths...)
+	frames, err := hmm.Numbers(slices.Concat(features...), width)
 	return frames, slices.Concat(states...), err
+}
+
+// surroundSomehow takes a recording whole, as live use would, or as many short ones, so that a scorer
+// does not come to rely on surroundings that may not be known.
+func (f *framing) surroundSomehow(features []float64, rng *rand.Rand) (frames []float64) {
+	switch rng.IntN(4) {
+	case 0:
+		return f.newHistory().appendLive(nil, features)
+	case 1:
+		for len(features) > 0 {
+			size := min(int(8*math.Pow(habitWindows/8, rng.Float64()))*f.width(), len(features))
+			frames, features = f.appendSurrounded(frames, features[:size]), features[size:]
+		}
+		return frames
+	}
+	return f.appendSurrounded(nil, features)
 }
 
 // manner is the tilt about three axes, the vigour and the pace, in standard deviations.
 type manner [5]float64
 
-// distort returns a copy of a recording, and the row that each of its rows comes from. The manner
-// drifts from one draw to the next.
+func drawManner(spread float64, rng *rand.Rand) (m manner) {
+	for i := range m {
+		m[i] = spread * rng.NormFloat64()
+	}
+	return m
+}
+
+// distort returns a copy of a recording, and the row that each of its rows comes from. The manner is
+// one wearer's, and drifts a little from one draw to the next.
 func (f *framing) distort(values []float64, changed bool, rng *rand.Rand) (copied []float64, origins []int) {
 	const windowsPerDraw = 32
 	width, period := len(f.Scales), windowsPerDraw*f.Window
 	rows, level := len(values)/width, slices.Clone(values[:width])
-	var draws []manner
-	for range rows/period + 2 {
-		var draw manner
-		for i := 0; changed && i < len(draw); i++ {
-			draw[i] = rng.NormFloat64()
+	draws := make([]manner, rows/period+2)
+	var wearer, now manner
+	if changed {
+		for i := range draws {
+			draws[i] = drawManner(driftShare, rng)
 		}
-		draws = append(draws, draw)
+		wearer = drawManner(1, rng)
+		floats.Scale(math.Exp(tiltTail*rng.NormFloat64()), wearer[:axes])
 	}
-	var now manner
 	for time := 0.0; time < float64(rows); time += math.Exp(paceSpread * now[4]) {
 		row := int(time)
 		sin, cos := math.Sincos(math.Pi / 2 * float64(row%period) / float64(period))
 		for i := range now {
-			now[i] = cos*draws[row/period][i] + sin*draws[row/period+1][i]
+			now[i] = wearer[i] + cos*draws[row/period][i] + sin*draws[row/period+1][i]
 		}
 		gain := math.Exp(vigourSpread * now[3])
 		for c, x := range values[row*width:][:width] {

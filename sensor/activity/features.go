@@ -31,6 +31,13 @@ var lagShares = [...]float64{1. / 64, 1. / 32, 1. / 16, 1. / 8, 3. / 16, 1. / 4,
 
 const signalFeatures = 10 + len(lagShares)
 
+// Places among the features of a signal.
+const (
+	levelFeature    = 0
+	varianceFeature = 4 // its logarithm
+	stepFeature     = 9 // the usual size of a small step
+)
+
 func newFraming(d *hmm.Data, window int) framing {
 	f := framing{Window: window, Hop: max(window/hopsPerWindow, 1)}
 	column := make([]float64, d.Rows())

@@ -14,6 +14,7 @@ type Tracker struct {
 	model     *Model
 	filter    *hmm.Filter
 	describer *describer
+	history   *history
 	recent    []float64 // the last window of rows, and fewer than a hop before it
 	rows      int
 	features  []float64
@@ -23,7 +24,10 @@ type Tracker struct {
 
 // NewTracker returns a Tracker at the start of a recording.
 func (m *Model) NewTracker() *Tracker {
-	return &Tracker{model: m, filter: m.chain.NewFilter(), describer: m.framing.newDescriber(), sums: make([]float64, len(m.labels))}
+	return &Tracker{
+		model: m, filter: m.chain.NewFilter(), describer: m.framing.newDescriber(), history: m.framing.newHistory(),
+		sums: make([]float64, len(m.labels)),
+	}
 }
 
 // Update takes in the next row, and returns the likeliest activity now, as an index into Labels.
@@ -43,7 +47,7 @@ func (t *Tracker) Update(row ...float64) (int32, error) {
 	}
 	t.recent = append(t.recent[:0], t.recent[max(len(t.recent)-m.Window()*len(row), 0):]...)
 	t.features = t.describer.describe(t.features[:0], t.recent)
-	scores, err := m.scores(t.features)
+	scores, err := m.scores(t.features, t.history.appendLive)
 	if err != nil {
 		return 0, err
 	}

@@ -65,7 +65,7 @@ func (m *mixtures) Scores(frames *hmm.Data) ([]float64, error) {
 	defer m.scratch.Put(s)
 	scores := make([]float64, 0, frames.Rows()*m.states)
 	for block := range slices.Chunk(frames.Values(), blockFrames*frames.Columns()) {
-		s.batch.Values = emit.Matrix(s.project(block))
+		s.batch.Values = emit.Matrix(s.project(block, frames.Columns()))
 		s.batch.FindIncomplete()
 		s.scores.Resize(m.states, s.batch.Values.Cols)
 		first := 0

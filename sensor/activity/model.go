@@ -65,9 +65,24 @@ func (m *Model) WithScorer(s Scorer) *Model {
 	return &other
 }
 
-// Features describes each frame, and keeps the recordings apart. Here and below, workers is the
-// most goroutines to use, or 0 for one per core.
+// Features describes each frame, and keeps the recordings apart. The first columns are of the window
+// around the frame. The mixtures ignore the rest: how far those lie from what is usual while this
+// recording moves, and each signal's level and variance 1, 2 and 4 windows before and after.
+// Here and below, workers is the most goroutines to use, or 0 for one per core.
 func (m *Model) Features(recordings *hmm.Data, workers int) (*hmm.Data, error) {
+	frames, err := m.windows(recordings, workers)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]float64, 0, frames.Rows()*m.framing.fullWidth())
+	for i := range frames.Sequences() {
+		values = m.framing.appendSurrounded(values, sequence(frames, i))
+	}
+	return hmm.Numbers(values, m.framing.fullWidth(), frames.Lengths()...)
+}
+
+// windows is the first columns of Features.
+func (m *Model) windows(recordings *hmm.Data, workers int) (*hmm.Data, error) {
 	if err := m.check(recordings); err != nil {
 		return nil, err
 	}
@@ -99,9 +114,13 @@ func sequence(d *hmm.Data, i int) []float64 {
 	return d.Values()[from*d.Columns() : to*d.Columns()]
 }
 
-// scores is the Scorer's answer for the frames of one recording.
-func (m *Model) scores(features []float64) ([]float64, error) {
-	frames, err := hmm.Numbers(features, m.framing.width())
+// scores is the Scorer's answer for some frames of one recording. The mixtures need no surroundings.
+func (m *Model) scores(features []float64, surround func(dst, features []float64) []float64) ([]float64, error) {
+	width := m.framing.width()
+	if m.scorer != Scorer(m.mixtures) {
+		features, width = surround(nil, features), m.framing.fullWidth()
+	}
+	frames, err := hmm.Numbers(features, width)
 	if err != nil {
 		return nil, errTooWide
 	}
@@ -129,7 +148,7 @@ func (m *Model) Label(recordings *hmm.Data, workers int) ([]int32, error) {
 }
 
 func (m *Model) label(labels []int32, values []float64, workers int) error {
-	scores, err := m.scores(m.framing.features(values, workers))
+	scores, err := m.scores(m.framing.features(values, workers), m.framing.appendSurrounded)
 	if err != nil {
 		return err
 	}

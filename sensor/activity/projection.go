@@ -140,14 +140,14 @@ func (p projection) newProjector() *projector {
 }
 
 // project returns a column for each frame, valid until the next call. That of a frame with no
-// features is NaN.
-func (r *projector) project(features []float64) kernel.Matrix {
+// features is NaN. Frames begin stride values apart.
+func (r *projector) project(features []float64, stride int) kernel.Matrix {
 	width := len(r.Centre)
-	frames := len(features) / width
+	frames := len(features) / stride
 	r.in.Resize(width, kernel.Pad(frames))
 	r.out.Resize(len(r.Directions), r.in.Cols)
 	for frame := range frames {
-		if !centreInto(r.in, frame, features[frame*width:][:width], r.Centre) {
+		if !centreInto(r.in, frame, features[frame*stride:][:width], r.Centre) {
 			r.in.Values[frame] = math.NaN()
 		}
 	}

@@ -62,7 +62,7 @@ func Train(ctx context.Context, recordings *hmm.Data, labels []int32, o Options)
 	m := &Model{labels: slices.Clone(o.Labels), columns: slices.Clone(o.Columns), sequence: o.Sequence}
 	m.framing = newFraming(recordings, cmp.Or(o.Window, defaultWindow(recordings, labels)))
 	t := &trainer{Options: o, model: m, known: m.framing.frameLabels(recordings, labels)}
-	if t.frames, err = m.Features(recordings, o.Workers); err != nil {
+	if t.frames, err = m.windows(recordings, o.Workers); err != nil {
 		return nil, err
 	}
 	if err := t.divide(); err != nil {
@@ -176,7 +176,7 @@ func (t *trainer) learnEmission(ctx context.Context, p projection, activity int3
 	projector, width := p.newProjector(), t.frames.Columns()
 	for _, r := range t.runs[activity] {
 		for block := range slices.Chunk(t.frames.Values()[r.from*width:r.to*width], blockFrames*width) {
-			values = appendColumns(values, projector.project(block), len(block)/width)
+			values = appendColumns(values, projector.project(block, width), len(block)/width)
 		}
 		for _, state := range t.states[r.from:r.to] {
 			states = append(states, state-int32(first))

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +22,7 @@ import (
 
 const silence = 10 // comes after the digits
 
-func fsdd(folder string, tested []string) {
+func fsdd(folder string) {
 	bySpeaker := map[string][]words.Recording{}
 	for _, archive := range must(filepath.Glob(folder + "/*.tar.gz")) {
 		eachFile(archive, func(name string, content io.Reader) {
@@ -29,39 +31,83 @@ func fsdd(folder string, tested []string) {
 		})
 	}
 	speakers := slices.Sorted(maps.Keys(bySpeaker))
-	if len(tested) == 0 {
-		tested = speakers
-	}
-	var all tally
-	for _, speaker := range tested {
+	var single, adapted, joined tally
+	for _, speaker := range speakers {
 		var train []words.Recording
 		for _, other := range speakers {
 			if other != speaker {
 				train = append(train, bySpeaker[other]...)
 			}
 		}
-		t := compareOn(train, bySpeaker[speaker])
-		t.print(speaker)
-		all.cases, all.training = all.cases+t.cases, max(all.training, t.training)
-		for i, count := range t.errors {
-			all.errors[i] += count
-		}
+		r := newRivals(train)
+		single.report(speaker, r.single(bySpeaker[speaker]))
+		adapted.report(speaker+", adapted", r.adapted(bySpeaker[speaker]))
+		joined.report(speaker+", in strings", r.joined(bySpeaker[speaker]))
 	}
-	all.print("FSDD")
+	single.print("FSDD")
+	adapted.print("FSDD, adapted")
+	joined.print("FSDD, in strings")
 }
 
-func compareOn(train, test []words.Recording) tally {
+type rivals struct {
+	plain, hybrid *words.Model
+	network       *neural.Model
+	owners        []int32
+}
+
+func newRivals(train []words.Recording) rivals {
 	plain := must(words.Train(context.Background(), train, words.Options{}))
 
 	began := time.Now()
 	frames, states, err := plain.Examples(context.Background(), train, words.Options{})
 	check(err)
 	network := must(neural.Train(context.Background(), frames, states, neural.ForSpeech()))
-	hybrid, t := plain.WithScorer(must(network.SpeechScorer(plain.Scorer(), plain.States(), audio.Dimensions))), tally{training: time.Since(began)}
+	fmt.Printf("the network trains in %.0f s\n", time.Since(began).Seconds())
+	return rivals{plain, plain.WithScorer(must(network.SpeechScorer(plain.Scorer(), plain.States(), audio.Dimensions))), network, digitsOf(plain, train)}
+}
 
-	byPlain, byHybrid, owners := must(plain.NewRecogniser(words.Grammar{})), must(hybrid.NewRecogniser(words.Grammar{})), digitsOf(plain, train)
-	for _, r := range test {
-		t.count(must(byPlain.Recognise(r.Sound)).Text() == r.Text, hearAlone(network, owners, r.Sound) == digit(r), must(byHybrid.Recognise(r.Sound)).Text() == r.Text)
+func (r rivals) recognisers(g words.Grammar) map[string]*words.Recogniser {
+	return map[string]*words.Recogniser{mixtures: must(r.plain.NewRecogniser(g)), hybrid: must(r.hybrid.NewRecogniser(g))}
+}
+
+func (r rivals) single(test []words.Recording) (t tally) {
+	recognisers := r.recognisers(words.Grammar{})
+	for _, clip := range test {
+		t.count(alone, hearAlone(r.network, r.owners, clip.Sound) == digit(clip))
+		for name, recogniser := range recognisers {
+			t.count(name, must(recogniser.Recognise(clip.Sound)).Text() == clip.Text)
+		}
+	}
+	return t
+}
+
+func (r rivals) adapted(test []words.Recording) (t tally) {
+	var sounds []audio.Sound
+	for _, clip := range test {
+		sounds = append(sounds, clip.Sound)
+	}
+	for name, recogniser := range r.recognisers(words.Grammar{}) {
+		_, transcripts, err := recogniser.Adapt(context.Background(), sounds, 0)
+		check(err)
+		for i, clip := range test {
+			t.count(name, transcripts[i].Text() == clip.Text)
+		}
+	}
+	return t
+}
+
+// joined counts the strings of four clips that have any error. Every other string has pauses.
+func (r rivals) joined(test []words.Recording) (t tally) {
+	recognisers, order := r.recognisers(words.Grammar{Connected: true}), rand.New(rand.NewPCG(1, 1)).Perm(len(test))
+	for i, clips := range slices.Collect(slices.Chunk(order, 4)) {
+		sound, pause := audio.Sound{Rate: audio.FeatureRate}, make([]float32, i%2*audio.FeatureRate/4)
+		var said []string
+		for _, clip := range clips {
+			sound.Samples, said = slices.Concat(sound.Samples, test[clip].Sound.Samples, pause), append(said, test[clip].Text)
+		}
+		for name, recogniser := range recognisers {
+			t.count(name, must(recogniser.Recognise(sound)).Text() == strings.Join(said, " "))
+		}
 	}
 	return t
 }

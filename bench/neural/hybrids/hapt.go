@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -27,6 +28,10 @@ type recordings struct {
 
 func (r recordings) data() *hmm.Data { return must(hmm.Numbers(r.values, axes, r.lengths...)) }
 
+func (r recordings) with(more recordings) recordings {
+	return recordings{append(r.values, more.values...), append(r.labels, more.labels...), append(r.lengths, more.lengths...)}
+}
+
 func numbers(r io.Reader) (values []float64) {
 	for field := range strings.FieldsSeq(string(must(io.ReadAll(r)))) {
 		values = append(values, must(strconv.ParseFloat(field, 64)))
@@ -34,31 +39,60 @@ func numbers(r io.Reader) (values []float64) {
 	return values
 }
 
-func readHAPT(folder string, tested []string) (train, test recordings) {
+func readHAPT(folder string) map[int]recordings {
+	people := map[int]recordings{}
 	spans := numbers(must(os.Open(folder + "/labels.txt"))) // recording, person, activity, first row, last row
 	eachFile(folder+"/acc.tar.gz", func(name string, content io.Reader) {
 		var recording, person int
 		must(fmt.Sscanf(name, "acc_exp%d_user%d.txt", &recording, &person))
-		values, to := numbers(content), &train
+		values := numbers(content)
 		labels := slices.Repeat([]int32{hmm.Missing}, len(values)/axes)
 		for span := range slices.Chunk(spans, 5) {
 			for row := int(span[3]); int(span[0]) == recording && row <= int(span[4]); row++ {
 				labels[row-1] = int32(span[2]) - 1
 			}
 		}
-		if slices.Contains(tested, strconv.Itoa(person)) {
-			to = &test
-		}
-		*to = recordings{append(to.values, values...), append(to.labels, labels...), append(to.lengths, len(labels))}
+		people[person] = people[person].with(recordings{values, labels, []int{len(labels)}})
 	})
-	return train, test
+	return people
 }
 
-func hapt(folder string, tested []string) {
-	if len(tested) == 0 {
-		tested = strings.Fields("2 9 10 13 18 24")
+var testPeople = []int{2, 9, 10, 13, 18, 24}
+
+func hapt(folder string) {
+	var t haptTallies
+	t.measure("HAPT", readHAPT(folder), testPeople)
+}
+
+// haptFolds is three-fold cross-validation among the other people.
+func haptFolds(folder string) {
+	var folds [3][]int
+	people := readHAPT(folder)
+	maps.DeleteFunc(people, func(person int, _ recordings) bool { return slices.Contains(testPeople, person) })
+	for i, person := range slices.Sorted(maps.Keys(people)) {
+		folds[i%len(folds)] = append(folds[i%len(folds)], person)
 	}
-	train, test := readHAPT(folder, tested)
+	var t haptTallies
+	for _, tested := range folds {
+		t.measure(fmt.Sprint("people ", tested), people, tested)
+	}
+	t.whole.print("all folds")
+	t.live.print("all folds, live")
+	t.pieces.print("all folds, in pieces")
+}
+
+type haptTallies struct{ whole, live, pieces tally }
+
+// measure trains on all but the tested people.
+func (t *haptTallies) measure(title string, people map[int]recordings, tested []int) {
+	var train, test recordings
+	for _, person := range slices.Sorted(maps.Keys(people)) {
+		if slices.Contains(tested, person) {
+			test = test.with(people[person])
+		} else {
+			train = train.with(people[person])
+		}
+	}
 	var names []string
 	for i := range activities {
 		names = append(names, strconv.Itoa(i+1))
@@ -70,16 +104,46 @@ func hapt(folder string, tested []string) {
 	check(err)
 	o.States = plain.Chain().StateNames()
 	network := must(neural.Train(context.Background(), frames, states, o))
-	hybrid, t := plain.WithScorer(must(network.ActivityScorer(plain.Scorer(), len(o.States)))), tally{training: time.Since(began)}
+	fmt.Printf("the network trains in %.0f s\n", time.Since(began).Seconds())
+	joined, d := plain.WithScorer(must(network.ActivityScorer(plain.Scorer(), len(o.States)))), test.data()
 
-	d := test.data()
-	byPlain, alone, byHybrid := must(plain.Label(d, 0)), labelAlone(plain, network, d), must(hybrid.Label(d, 0))
-	for row, label := range test.labels {
-		if label != hmm.Missing {
-			t.count(byPlain[row] == label, alone[row] == label, byHybrid[row] == label)
+	t.whole.report(title, test.score(map[string][]int32{mixtures: must(plain.Label(d, 0)), alone: labelAlone(plain, network, d), hybrid: must(joined.Label(d, 0))}))
+	t.live.report(title+", live", test.score(map[string][]int32{mixtures: labelLive(plain, d), hybrid: labelLive(joined, d)}))
+	d = test.inPieces()
+	t.pieces.report(title+", in pieces", test.score(map[string][]int32{mixtures: must(plain.Label(d, 0)), hybrid: must(joined.Label(d, 0))}))
+}
+
+func (r recordings) score(answers map[string][]int32) (t tally) {
+	for name, labels := range answers {
+		for row, label := range r.labels {
+			if label != hmm.Missing {
+				t.count(name, labels[row] == label)
+			}
 		}
 	}
-	t.print("HAPT")
+	return t
+}
+
+// inPieces takes every 30 seconds for a recording of its own, which says little of its wearer.
+func (r recordings) inPieces() *hmm.Data {
+	const rows = 1500
+	var lengths []int
+	for _, left := range r.lengths {
+		for ; left > 0; left -= rows {
+			lengths = append(lengths, min(left, rows))
+		}
+	}
+	return must(hmm.Numbers(r.values, axes, lengths...))
+}
+
+func labelLive(m *activity.Model, d *hmm.Data) (labels []int32) {
+	for i := range d.Sequences() {
+		tracker := m.NewTracker()
+		for row, end := d.Bounds(i); row < end; row++ {
+			labels = append(labels, must(tracker.Update(d.Values()[row*axes:][:axes]...)))
+		}
+	}
+	return labels
 }
 
 // labelAlone gives each row the activity whose states the network finds likeliest.

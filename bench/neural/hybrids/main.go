@@ -2,9 +2,10 @@
 // joined, on people whom training never saw.
 //
 //	go run ./bench/neural/hybrids hapt ../shared/data/signal/hapt
+//	go run ./bench/neural/hybrids hapt-folds ../shared/data/signal/hapt
 //	go run ./bench/neural/hybrids fsdd ../shared/data/signal/fsdd
 //
-// Any further arguments are the people to test on, in place of the usual ones.
+// Settings for HAPT are to be chosen with hapt-folds, which leaves out the test people.
 package main
 
 import (
@@ -15,15 +16,14 @@ import (
 	"log"
 	"os"
 	"path"
-	"time"
 )
 
 func main() {
-	corpora := map[string]func(folder string, tested []string){"hapt": hapt, "fsdd": fsdd}
-	if len(os.Args) < 3 || corpora[os.Args[1]] == nil {
-		log.Fatal("the call is: hybrids hapt|fsdd FOLDER [PERSON...]")
+	corpora := map[string]func(folder string){"hapt": hapt, "hapt-folds": haptFolds, "fsdd": fsdd}
+	if len(os.Args) != 3 || corpora[os.Args[1]] == nil {
+		log.Fatal("the call is: hybrids hapt|hapt-folds|fsdd FOLDER")
 	}
-	corpora[os.Args[1]](os.Args[2], os.Args[3:])
+	corpora[os.Args[1]](os.Args[2])
 }
 
 func check(err error) {
@@ -51,24 +51,45 @@ func eachFile(archive string, visit func(name string, content io.Reader)) {
 	check(file.Close())
 }
 
-// tally is the cases, and the errors of the mixtures, the network alone and the hybrid.
-type tally struct {
-	cases    int
-	errors   [3]int
-	training time.Duration
+// What is compared.
+const mixtures, alone, hybrid = "mixtures", "network alone", "hybrid"
+
+// tally is the cases and the errors of each of those.
+type tally struct{ cases, errors map[string]int }
+
+func (t *tally) add(name string, cases, errors int) {
+	if t.cases == nil {
+		t.cases, t.errors = map[string]int{}, map[string]int{}
+	}
+	t.cases[name] += cases
+	t.errors[name] += errors
 }
 
-func (t *tally) count(right ...bool) {
-	t.cases++
-	for i, ok := range right {
-		if !ok {
-			t.errors[i]++
-		}
+func (t *tally) count(name string, right bool) {
+	if right {
+		t.add(name, 1, 0)
+	} else {
+		t.add(name, 1, 1)
 	}
 }
 
-func (t tally) print(title string) {
-	share := func(i int) float64 { return 100 * float64(t.errors[i]) / float64(t.cases) }
-	fmt.Printf("%s: errors in %d: mixtures %.2f%%, network alone %.2f%%, hybrid %.2f%% (%.0f%% fewer); the network trains in %.0f s\n",
-		title, t.cases, share(0), share(1), share(2), 100*(1-share(2)/share(0)), t.training.Seconds())
+// report prints a part, and adds it to the whole.
+func (t *tally) report(title string, part tally) {
+	part.print(title)
+	for name, cases := range part.cases {
+		t.add(name, cases, part.errors[name])
+	}
+}
+
+func (t *tally) print(title string) {
+	fmt.Printf("%s: errors in %d", title, t.cases[hybrid])
+	for _, name := range []string{mixtures, alone, hybrid} {
+		if t.cases[name] > 0 {
+			fmt.Printf(", %s %.2f%%", name, 100*float64(t.errors[name])/float64(t.cases[name]))
+		}
+	}
+	if t.errors[mixtures] > 0 {
+		fmt.Printf(" (%.0f%% fewer)", 100*(1-float64(t.errors[hybrid])/float64(t.errors[mixtures])))
+	}
+	fmt.Println()
 }
