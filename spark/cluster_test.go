@@ -158,7 +158,8 @@ func TestTwoWorkersThatCrashGiveOneMachinesResults(t *testing.T) {
 
 	must(cluster.Cache(ctx, m, nil))
 	var got bytes.Buffer
-	check(t, must(hmm.FitShards(ctx, cluster.Expect, hmm.Spec{Init: m, Iterations: 2})).Model.Save(&got))
+	fit := must(hmm.FitShards(ctx, cluster.Expect, hmm.Spec{Init: m, Iterations: 2}))
+	check(t, hmm.Trained{Model: fit.Model, Sequence: "user"}.Save(&got))
 	sameModels(t, got.Bytes(), []byte(run(t, "./hmm", "fit", "all.csv", "--sequence", "user", "--init", "start.json", "--iterations", "2", "-o", "-")))
 
 	check(t, cluster.Score(ctx, m, nil, "scores"))
