@@ -43,6 +43,9 @@ type ChainOptions struct {
 
 // Fit makes the chain for another model's outputs, which have a row for each step and a column for each state.
 func Fit(ctx context.Context, outputs *hmm.Data, o ChainOptions) (*Model, error) {
+	if values := outputs.Values(); values != nil && !slices.ContainsFunc(values, func(x float64) bool { return !math.IsNaN(x) }) {
+		return nil, errors.New("the outputs are all missing")
+	}
 	m := &Model{settings: settings{Kind: o.Kind, Scale: cmp.Or(o.Scale, 1), Columns: o.Columns}}
 	if o.Kind == "" {
 		m.settings.Kind = guessKind(outputs)
