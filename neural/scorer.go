@@ -10,9 +10,10 @@ import (
 	"github.com/gohmm/hmm/neural/internal/net"
 )
 
-// ForActivities is the Options that suit the Examples of a model of package activity.
+// ForActivities is the Options that suit the Examples of a model of package activity. With lesser
+// weights, the scores could not pay for a change of activity that training never saw.
 func ForActivities() Options {
-	return Options{Noise: 0.35, Epochs: 2, Scale: 0.04, Blend: 0.1, Framewise: true}
+	return Options{Noise: 0.35, Epochs: 2, Scale: 0.08, Blend: 0.2, Framewise: true}
 }
 
 // ForSpeech is the Options that suit the Examples of a model of package words.

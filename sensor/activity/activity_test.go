@@ -122,6 +122,36 @@ func TestLearnsFromOneLabelPerRecording(t *testing.T) {
 	}
 }
 
+// Otherwise a scorer would learn that what lies around rest is always rest.
+func TestExamplesOfClipsHaveOtherActivitiesAround(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes a hundred copies")
+	}
+	bouts := []int32{0, 1, 2, 0, 1, 2}
+	values, _ := record(3, 600, bouts...)
+	d := must(hmm.Numbers(values, 3, slices.Repeat([]int{600}, len(bouts))...))
+	m := train(d, bouts, 1)
+	frames, states, err := m.Examples(d, bouts, activity.Options{Workers: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, again, _ := m.Examples(d, bouts, activity.Options{Workers: 3}); !slices.Equal(states, again) {
+		t.Error("the examples depend on the workers")
+	}
+	const lastNeighbours, threshold = 2 * 4 * 2, -1.2 // the logarithm of a variance between those of rest and walking
+	var resting, afterMoving float64
+	for row, state := range states {
+		if m.Activities()[state] == 0 {
+			if resting++; frames.At(row, frames.Columns()-lastNeighbours+1) > threshold {
+				afterMoving++
+			}
+		}
+	}
+	if share := afterMoving / resting; share < 0.15 || share > 0.6 {
+		t.Errorf("a share of %v of rest comes four windows after movement", share)
+	}
+}
+
 func saved(m *activity.Model) string {
 	var text strings.Builder
 	if err := m.Save(&text); err != nil {

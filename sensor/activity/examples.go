@@ -38,37 +38,24 @@ func (m *Model) Examples(recordings *hmm.Data, labels []int32, o Options) (*hmm.
 	}
 	width := sparse.fullWidth()
 	jobs := count * min(max(min(enoughFrames, enoughValues/width)/sparse.frames(recordings.Rows()), fewestCopies), mostCopies)
-	features, states := make([][]float64, jobs), make([][]int32, jobs)
-	parallel.For(jobs, parallel.Workers(o.Workers), func(_, job int) {
-		rng := rand.New(rand.NewPCG(o.Seed, uint64(job)))
-		values, origins := sparse.distort(sequence(recordings, job%count), job >= count, rng)
-		all := sparse.surroundSomehow(sparse.features(values, 1), rng)
-		features[job] = all[:0]
-		for frame := range len(all) / width {
+	takes, workers := make([]take, jobs), parallel.Workers(o.Workers)
+	random := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(o.Seed, uint64(stream))) }
+	parallel.For(jobs, workers, func(_, job int) {
+		values, origins := sparse.distort(sequence(recordings, job%count), job >= count, random(job))
+		takes[job].features = sparse.features(values, 1)
+		for frame := range sparse.frames(len(origins)) {
 			row := origins[min(frame*sparse.Hop+sparse.Hop/2, len(origins)-1)]
-			if state := aligned[firsts[job%count]+row/m.Hop()]; state != hmm.Missing {
-				features[job], states[job] = append(features[job], all[frame*width:][:width]...), append(states[job], state)
-			}
+			takes[job].states = append(takes[job].states, aligned[firsts[job%count]+row/m.Hop()])
 		}
+	})
+	takes = m.mingle(takes, random(jobs))
+	features, states := make([][]float64, len(takes)), make([][]int32, len(takes))
+	parallel.For(len(takes), workers, func(_, i int) {
+		takes[i] = m.surround(&sparse, takes[i], random(jobs+1+i))
+		features[i], states[i] = takes[i].features, takes[i].states
 	})
 	frames, err := hmm.Numbers(slices.Concat(features...), width)
 	return frames, slices.Concat(states...), err
-}
-
-// surroundSomehow takes a recording whole, as live use would, or as many short ones, so that a scorer
-// does not come to rely on surroundings that may not be known.
-func (f *framing) surroundSomehow(features []float64, rng *rand.Rand) (frames []float64) {
-	switch rng.IntN(4) {
-	case 0:
-		return f.newHistory().appendLive(nil, features)
-	case 1:
-		for len(features) > 0 {
-			size := min(int(8*math.Pow(habitWindows/8, rng.Float64()))*f.width(), len(features))
-			frames, features = f.appendSurrounded(frames, features[:size]), features[size:]
-		}
-		return frames
-	}
-	return f.appendSurrounded(nil, features)
 }
 
 // manner is the tilt about three axes, the vigour and the pace, in standard deviations.
