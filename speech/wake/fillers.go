@@ -44,10 +44,10 @@ func cutUp(power []float64) (pieces []piece) {
 	const scene, usual, shortest, margin = 10 * audio.FrameRate * audio.Bands, 60, 10, 10
 	for part := range slices.Chunk(power, scene) {
 		for _, run := range stretches(part) {
-			parts := max((run.length()+usual/2)/usual, 1)
-			for i := 0; i < parts && run.length() >= shortest; i++ {
-				p := piece{part, run.start + i*run.length()/parts, run.start + (i+1)*run.length()/parts}
-				if parts > 1 {
+			cuts := max((run.length()+usual/2)/usual, 1)
+			for i := 0; i < cuts && run.length() >= shortest; i++ {
+				p := piece{part, run.start + i*run.length()/cuts, run.start + (i+1)*run.length()/cuts}
+				if cuts > 1 {
 					pieces = append(pieces, p.trimmed(0))
 				} else {
 					pieces = append(pieces, p.trimmed(margin))
@@ -60,27 +60,22 @@ func cutUp(power []float64) (pieces []piece) {
 
 // group sorts pieces into kinds that sound alike, each of which will be a filler.
 func group(pieces []piece, rng *rand.Rand) [][]piece {
-	const slicesInTime, piecesPerKind, mostKinds = 6, 10, 12
+	const piecesPerKind, mostKinds = 10, 12
 	const energyWeight = 0.04 // brings the first feature to the scale of the others
 	if len(pieces) == 0 {
 		return nil
 	}
-	// The outline of a piece is its mean features in each slice of its time.
 	var outlines kernel.Matrix
-	outlines.Resize(slicesInTime*audio.Dimensions, kernel.Pad(len(pieces)))
+	outlines.Resize(parts*audio.Dimensions, kernel.Pad(len(pieces)))
 	var cepstrum audio.Cepstrum
 	var features []float64
 	weights := make([]float64, outlines.Cols)
 	for i, p := range pieces {
 		features, weights[i] = cepstrum.Flush(cepstrum.Append(features[:0], p.power)), 1
-		for slice := range slicesInTime {
-			from, to := p.start+slice*p.length()/slicesInTime, p.start+(slice+1)*p.length()/slicesInTime
-			for k, x := range features[from*audio.Dimensions : to*audio.Dimensions] {
-				d := k % audio.Dimensions
-				if d == 0 {
-					x *= energyWeight
-				}
-				outlines.Row(slice*audio.Dimensions + d)[i] += x / float64(to-from)
+		for part, means := range evenTiming(p.length()).outline(features[p.start*audio.Dimensions:]) {
+			means[0] *= energyWeight
+			for d, mean := range means {
+				outlines.Row(part*audio.Dimensions + d)[i] = mean
 			}
 		}
 	}

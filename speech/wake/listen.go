@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/gohmm/hmm/audio"
 )
@@ -24,8 +25,11 @@ const hold = 10
 type Listener struct {
 	extractor *audio.Extractor
 	spotter   *spotter
+	review    *review // nil unless the model's verifier is usable
 	threshold float64
-	features  []float64
+	least     float64   // the lowest score worth holding
+	features  []float64 // the latest, which reach back to the start of any candidate
+	first     int64     // the frame at which they begin
 	best      candidate // not yet reported, if its score is finite
 	found     []Detection
 }
@@ -41,14 +45,15 @@ func (m *Model) NewListener(rate int, sensitivity float64) (*Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := m.newSpotter()
-	if m.Fillers() >= fillersToAdapt {
-		s.voice = &voice{original: m.mixtures}
+	threshold := m.threshold + span*(DefaultSensitivity-sensitivity)
+	l := &Listener{extractor: extractor, spotter: m.newSpotter(), threshold: threshold, least: threshold, best: candidate{score: math.Inf(-1)}}
+	if m.knowsSpeech() {
+		l.spotter.voice = &voice{original: m.mixtures}
 	}
-	return &Listener{
-		extractor: extractor, spotter: s, best: candidate{score: math.Inf(-1)},
-		threshold: m.threshold + span*(DefaultSensitivity-sensitivity),
-	}, nil
+	if m.verifier.usable() {
+		l.review, l.least = &review{verifier: &m.verifier}, threshold-reviewMargin
+	}
+	return l, nil
 }
 
 // Hear takes in the next samples, and returns the detections that they settle, which are valid
@@ -57,8 +62,7 @@ func (l *Listener) Hear(samples []float32) []Detection {
 	const most = 1 << 14
 	l.found = l.found[:0]
 	for ; len(samples) > 0; samples = samples[min(most, len(samples)):] {
-		l.features = l.extractor.Append(l.features[:0], samples[:min(most, len(samples))])
-		l.spotter.advance(l.features, l.consider)
+		l.advance(l.extractor.Append(l.features, samples[:min(most, len(samples))]))
 	}
 	return l.found
 }
@@ -66,13 +70,24 @@ func (l *Listener) Hear(samples []float32) []Detection {
 // Flush ends the stream, and returns the last detections.
 func (l *Listener) Flush() []Detection {
 	l.found = l.found[:0]
-	l.spotter.advance(l.extractor.Flush(l.features[:0]), l.consider)
+	l.advance(l.extractor.Flush(l.features))
 	l.report()
 	return l.found
 }
 
+// advance takes the kept features with more after them.
+func (l *Listener) advance(features []float64) {
+	fresh := features[len(l.features):]
+	l.features = features
+	l.spotter.advance(fresh, l.consider)
+	needed := len(l.spotter.tokens)*longestStay + hold
+	if old := len(features)/audio.Dimensions - needed; old > needed {
+		l.features, l.first = slices.Delete(features, 0, old*audio.Dimensions), l.first+int64(old)
+	}
+}
+
 func (l *Listener) consider(c candidate) {
-	if c.score >= l.threshold && c.score > l.best.score {
+	if c.score >= l.least && c.score > l.best.score {
 		l.best = c
 	}
 	if c.end-l.best.end >= hold {
@@ -81,10 +96,17 @@ func (l *Listener) consider(c candidate) {
 }
 
 func (l *Listener) report() {
-	if c := l.best; !math.IsInf(c.score, -1) {
+	c := l.best
+	if math.IsInf(c.score, -1) {
+		return
+	}
+	l.best.score = math.Inf(-1)
+	if l.review != nil {
+		c.score = l.review.score(c, l.features[(c.start-l.first)*audio.Dimensions:(c.end-l.first)*audio.Dimensions])
+	}
+	if c.score >= l.threshold {
 		l.found = append(l.found, Detection{float64(c.start) / audio.FrameRate, float64(c.end) / audio.FrameRate, c.score})
-		l.spotter.forget(c.end - (c.end-c.start)/4)
-		l.best.score = math.Inf(-1)
+		l.spotter.forget(c.mostlyOver())
 	}
 }
 

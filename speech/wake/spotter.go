@@ -21,8 +21,9 @@ type spotter struct {
 	mixtures   *acoustic.Model
 	voice      *voice // nil unless it adapts
 	background *acoustic.Search
-	moves      []acoustic.Moves // of the word's states, as are the tokens
+	moves      []acoustic.Moves // of the word's states, as are tokens and partOf
 	tokens     []token
+	partOf     []uint8
 	now        int64
 
 	scores, frame []float64
@@ -30,15 +31,21 @@ type spotter struct {
 
 // token is the best path that is in a state of the word.
 type token struct {
-	score          float64
-	start, entered int64 // the word, and this state
+	score  float64
+	start  int64 // of the word
+	timing timing
+	stay   uint16 // frames in this state
 }
 
 // candidate is a stretch of frames that may be the word.
 type candidate struct {
 	start, end int64
 	score      float64
+	timing     timing // by the states that it passed through
 }
+
+// mostlyOver is the first frame at which the next word could start.
+func (c candidate) mostlyOver() int64 { return c.end - (c.end-c.start)/4 }
 
 func (m *Model) newSpotter() *spotter {
 	g, moves := new(acoustic.Graph), m.mixtures.Moves()
@@ -50,6 +57,9 @@ func (m *Model) newSpotter() *spotter {
 	s := &spotter{
 		mixtures: m.mixtures, background: acoustic.NewSearch(g, append(moves, acoustic.Moves{})), moves: moves[firstState:][:m.States()],
 		tokens: make([]token, m.States()), frame: make([]float64, len(moves)+1),
+	}
+	for i := range s.tokens {
+		s.partOf = append(s.partOf, uint8(i*parts/len(s.tokens)))
 	}
 	s.frame[len(moves)] = -acoustic.UnknownCost(len(moves))
 	s.background.Endless = true
@@ -111,21 +121,25 @@ func (s *spotter) advance(features []float64, visit func(candidate)) {
 
 // step is the Viterbi recursion on the word's states, which a path with the given score may enter.
 func (s *spotter) step(entry float64, scores []float64) {
-	for i := len(s.tokens) - 1; i >= 0; i-- {
-		in := token{score: entry, start: s.now}
+	tokens, moves, fresh := s.tokens, s.moves, token{start: s.now}
+	for i := len(tokens) - 1; i >= 0; i-- {
+		from, in := &fresh, entry
 		if i > 0 {
-			in = s.tokens[i-1]
-			in.score += s.moves[i-1].Next
+			from, in = &tokens[i-1], tokens[i-1].score+moves[i-1].Next
 		}
-		if i > 1 && s.tokens[i-2].score+s.moves[i-2].Skip-skipCost > in.score {
-			in = s.tokens[i-2]
-			in.score += s.moves[i-2].Skip - skipCost
+		if i > 1 {
+			if skip := tokens[i-2].score + moves[i-2].Skip - skipCost; skip > in {
+				from, in = &tokens[i-2], skip
+			}
 		}
-		t := &s.tokens[i]
-		if t.score += s.moves[i].Stay; in.score > t.score || s.now-t.entered >= longestStay {
-			*t = token{in.score, in.start, s.now}
+		t := &tokens[i]
+		score := t.score + moves[i].Stay
+		if in > score || t.stay >= longestStay {
+			score, t.start, t.timing, t.stay = in, from.start, from.timing, 0
 		}
-		t.score += scores[i]
+		t.score = score + scores[i]
+		t.stay++
+		t.timing[s.partOf[i]]++
 	}
 	s.now++
 }
@@ -136,5 +150,5 @@ func (s *spotter) judge() candidate {
 	t := s.tokens[last]
 	lead, frames := t.score+s.moves[last].Next-s.background.Leader(), float64(s.now-t.start)
 	usual := float64(acoustic.FramesPerState * len(s.tokens))
-	return candidate{t.start, s.now, 2*lead/(frames+usual) - math.Abs(math.Log(frames/usual))}
+	return candidate{t.start, s.now, 2*lead/(frames+usual) - math.Abs(math.Log(frames/usual)), t.timing}
 }

@@ -60,12 +60,12 @@ func Train(ctx context.Context, clips []Clip, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.threshold, err = m.calibrate(ctx, said, others, o); err != nil {
+	if err = m.calibrate(ctx, said, others, o); err != nil {
 		return nil, err
 	}
 	var odd []string
-	for i, score := range m.newSpotter().peaks(said, nil) {
-		if score < m.threshold-1 {
+	for i, t := range m.newSpotter().try(said, nil) {
+		if t.score < m.threshold-1 {
 			odd = append(odd, clips[i].Name)
 		}
 	}

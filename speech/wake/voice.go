@@ -8,9 +8,6 @@ import (
 )
 
 const (
-	// fillersToAdapt is the least that describe speech well enough. With fewer, any voice would be
-	// bent towards the word.
-	fillersToAdapt = 10
 	// The map of the features changes only at the end of a period, so that it does not depend on how
 	// the stream is cut.
 	period = acoustic.Block

@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"github.com/gohmm/hmm/speech/internal/samples"
 )
 
-func TestAListenerAdaptsToANewVoice(t *testing.T) {
+func TestAdaptingAndReviewingEachHelpANewVoice(t *testing.T) {
 	var zeros []Clip
 	var others []audio.Sound
 	for _, speaker := range []string{"jackson", "theo", "george"} {
@@ -28,10 +29,13 @@ func TestAListenerAdaptsToANewVoice(t *testing.T) {
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(clips)) {
 		stream.Samples = append(append(stream.Samples, clips[i].Samples...), make([]float32, stream.Rate/4)...)
 	}
-	listen := func(adapt bool, piece int) (found []Detection) {
+	listen := func(adapt, review bool, piece int) (found []Detection) {
 		l, err := m.NewListener(stream.Rate, DefaultSensitivity)
 		if check(t, err); !adapt {
 			l.spotter.voice = nil
+		}
+		if !review {
+			l.review, l.least = nil, l.threshold
 		}
 		for part := range slices.Chunk(stream.Samples, piece) {
 			found = append(found, l.Hear(part)...)
@@ -41,11 +45,11 @@ func TestAListenerAdaptsToANewVoice(t *testing.T) {
 		}
 		return found
 	}
-	plain, adapted := listen(false, len(stream.Samples)), listen(true, len(stream.Samples))
-	if len(adapted) < len(plain)+5 || len(adapted) > 52 {
-		t.Errorf("there are 50; it finds %d, and %d without adapting", len(adapted), len(plain))
+	plain, adapted, reviewed := listen(false, false, math.MaxInt), listen(true, false, math.MaxInt), listen(true, true, math.MaxInt)
+	if len(adapted) < len(plain)+5 || len(reviewed) <= len(adapted) || len(reviewed) > 52 {
+		t.Errorf("there are 50; it finds %d, %d by adapting, and %d by reviewing too", len(plain), len(adapted), len(reviewed))
 	}
-	if pieces := listen(true, 999); !slices.Equal(pieces, adapted) {
-		t.Errorf("in pieces %v, but whole %v", pieces, adapted)
+	if pieces := listen(true, true, 999); !slices.Equal(pieces, reviewed) {
+		t.Errorf("in pieces %v, but whole %v", pieces, reviewed)
 	}
 }

@@ -37,6 +37,13 @@ func hear(t *testing.T, m *Model, sound audio.Sound, sensitivity float64) []Dete
 	return append(found, l.Flush()...)
 }
 
+func examples(t *testing.T, m *Model, text string) []shape {
+	t.Helper()
+	power, err := samples.Say(text, 1).Power()
+	check(t, err)
+	return shapesOf(m.newSpotter().try(spread([]piece{wordIn(power)}, neighbours), rand.New(rand.NewPCG(1, 1))))
+}
+
 func TestTraining(t *testing.T) {
 	var files [2]bytes.Buffer
 	for i := range files {
@@ -46,6 +53,8 @@ func TestTraining(t *testing.T) {
 		}
 		m, err := Train(t.Context(), clips, Options{Others: []audio.Sound{samples.Say("heag", 1)}, Workers: 1 + 4*i})
 		check(t, err)
+		// Training would make a verifier only from far more sound, and too large to store here.
+		m.verifier = verifier{examples(t, m, " head "), examples(t, m, " heag ")}
 		_, err = m.WriteTo(&files[i])
 		check(t, err)
 		if found := hear(t, m, samples.Say("heag  head", 8), DefaultSensitivity); len(found) != 1 || found[0].Start < 0.5 {
@@ -61,7 +70,14 @@ func TestTraining(t *testing.T) {
 }
 
 func TestEachWordIsReportedOnceAndSoon(t *testing.T) {
-	m, sound := storedModel(t), samples.Say("head headhead he   ad   cheadc    head", 5)
+	m := storedModel(t)
+	t.Run("reviewed", func(t *testing.T) { reportsOnceAndSoon(t, m) })
+	m.verifier = verifier{}
+	t.Run("plain", func(t *testing.T) { reportsOnceAndSoon(t, m) })
+}
+
+func reportsOnceAndSoon(t *testing.T, m *Model) {
+	sound := samples.Say("head headhead he   ad   cheadc    head", 5)
 	l, err := m.NewListener(sound.Rate, DefaultSensitivity)
 	check(t, err)
 	ends, now := []float64{0.4, 0.9, 1.3, 2.9, 3.8}, 0.0
@@ -87,7 +103,12 @@ func TestListeningAllocatesNothing(t *testing.T) {
 	sound := samples.Say(" head cage", 1)
 	l, err := storedModel(t).NewListener(sound.Rate, DefaultSensitivity)
 	check(t, err)
-	l.Hear(sound.Samples)
+	for range 2 * precedents {
+		l.Hear(sound.Samples)
+	}
+	if kept := len(l.features) / audio.Dimensions; len(l.review.recent) != precedents+1 || kept > 3*len(l.spotter.tokens)*longestStay {
+		t.Errorf("it keeps %d candidates and %d frames", len(l.review.recent), kept)
+	}
 	if n := testing.AllocsPerRun(5, func() { l.Hear(sound.Samples) }); n > 0 && !testing.Short() { // the race detector empties pools
 		t.Errorf("a second of sound takes %v allocations", n)
 	}
@@ -117,7 +138,11 @@ func TestTheWordsRecursionIsViterbi(t *testing.T) {
 	path, source := make([]int32, len(keys)), &trellis.Lookup{Table: trellis.NewTable(1+n, records), Keys: keys}
 	want, err := trellis.Job{Chain: trellis.NewChain(start, end, edges), Source: source, Ends: []int{len(keys)}}.Decode(t.Context(), path)
 	check(t, err)
-	if got := s.tokens[n-1]; !(math.Abs(got.score-want[0]) < 1e-9) || int(got.start) != slices.Index(path, 1) {
+	var spent timing
+	for _, state := range path[slices.Index(path, 1):] {
+		spent[int(state-1)*parts/n]++
+	}
+	if got := s.tokens[n-1]; !(math.Abs(got.score-want[0]) < 1e-9) || got.timing != spent || int(got.start) != slices.Index(path, 1) {
 		t.Errorf("got %+v, want %v on %v", got, want[0], path)
 	}
 }
