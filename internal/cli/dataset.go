@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/gohmm/hmm"
 	"github.com/gohmm/hmm/table"
@@ -68,6 +69,25 @@ func newDataset(r *table.Reader, rows *table.Rows) (_ *dataset, err error) {
 	d.observations = observations{table.Gather(d.groups, rows.Symbols), table.Gather(d.groups, rows.Values), r.Width()}
 	d.Data, err = d.observations.data(d.groups.Lengths...)
 	return d, d.locate(err)
+}
+
+// filterSequence leaves a filter at the end of one sequence.
+func (d *dataset) filterSequence(f *hmm.Filter, sequence int) error {
+	const worthABatch = 256
+	start, end := d.Bounds(sequence)
+	if f.Reset(); end-start >= worthABatch {
+		whole, err := d.observations.slice(start, end).data()
+		if err == nil && f.Advance(whole) == nil && !math.IsInf(f.LogLik(), -1) {
+			return nil
+		}
+		f.Reset() // row by row, the fault gets its line
+	}
+	for row := start; row < end; row++ {
+		if _, err := d.observations.update(f, row); err != nil {
+			return locate(d.reader, d.rows, d.groups.Row(row), err)
+		}
+	}
+	return nil
 }
 
 // locate gives an error about the data the file and the line in place of the step.

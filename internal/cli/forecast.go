@@ -69,11 +69,8 @@ func (f *forecaster) run(j job) error {
 	var values []float64
 	filter := j.model.NewFilter()
 	for i, sequence := range d.groups.Sequences {
-		filter.Reset()
-		for row, end := d.Bounds(i); row < end; row++ {
-			if _, err := d.observations.update(filter, row); err != nil {
-				return locate(j.reader, d.rows, d.groups.Row(row), err)
-			}
+		if err := d.filterSequence(filter, i); err != nil {
+			return err
 		}
 		horizon.Covariates = futures[sequence]
 		predictions, err := filter.Forecast(horizon)
