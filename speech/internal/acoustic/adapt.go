@@ -119,7 +119,7 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 		}
 	}
 	var inverse mat.Dense
-	var towards, rest mat.VecDense
+	var towards, rest, change mat.VecDense
 	factors := make([]mat.Cholesky, n)
 	for i := range factors {
 		if !factors[i].Factorize(grams[i]) {
@@ -128,7 +128,7 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 	}
 	for step := range passes * n {
 		i, gram := step%n, &factors[step%n]
-		if inverse.Inverse(result.Slice(0, n, 0, n)) != nil {
+		if i == 0 && inverse.Inverse(result.Slice(0, n, 0, n)) != nil {
 			return nil, errTooAlike
 		}
 		cofactors := mat.NewVecDense(n+1, append(mat.Col(nil, i, &inverse), 0))
@@ -138,6 +138,11 @@ func fitMap(mixtures []emit.Emission, spreads []spread, first, n int) (*mat.Dens
 		a, b := mat.Dot(cofactors, &towards), mat.Dot(cofactors, &rest)
 		rest.AddScaledVec(&rest, (math.Sqrt(b*b+4*a*frames)-b)/(2*a), &towards)
 		result.SetRow(i, rest.RawVector().Data)
+		// One row has changed, so the inverse follows by the Sherman-Morrison formula.
+		change.MulVec(inverse.T(), rest.SliceVec(0, n))
+		ratio := change.AtVec(i)
+		change.SetVec(i, ratio-1)
+		inverse.RankOne(&inverse, -1/ratio, cofactors.SliceVec(0, n), &change)
 	}
 	return result, nil
 }
