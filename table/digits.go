@@ -65,7 +65,7 @@ func parsePlain(cell []byte, mark Decimal) (float64, bool) {
 		cell = bytes.Replace(cell, []byte{','}, []byte{'.'}, 1)
 	}
 	x, err := strconv.ParseFloat(string(cell), 64)
-	return x, err == nil
+	return x, err == nil && bytes.IndexByte(cell, '_') < 0 // to Go, the name 2e1_1 is a number
 }
 
 // isUsualExponent knows the form e-05, after its letter.
