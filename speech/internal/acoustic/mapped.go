@@ -8,12 +8,9 @@ func (m *Model) Mapped(features []float64) []float64 {
 	defer workspaces.Put(w)
 	for at := 0; at < len(features); at += Block * dimensions {
 		frames := min(Block, (len(features)-at)/dimensions)
-		w.count(frames, 0)
-		w.load(features[at:], w.rows)
-		w.mapped.Resize(dimensions, len(w.rows))
-		kernel.Affine(w.mapped, w.frames, m.speaker)
+		m.loadBlock(w, features[at:], frames)
 		w.count(frames, -1)
-		kernel.Scatter(mapped[at:], dimensions, w.rows, w.mapped)
+		kernel.Scatter(mapped[at:], dimensions, w.rows, kernel.Matrix(w.batch.Values))
 	}
 	return mapped
 }

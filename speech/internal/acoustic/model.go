@@ -70,6 +70,16 @@ func row(m kernel.Matrix, i int) emit.Matrix {
 	return emit.Matrix{Values: m.Values[i*m.Stride:], Rows: 1, Cols: m.Cols, Stride: m.Stride}
 }
 
+// loadBlock makes the first frames of some features the batch, through the speaker's map if there is one.
+func (m *Model) loadBlock(w *workspace, features []float64, frames int) {
+	w.count(frames, 0)
+	if w.load(features[:frames*dimensions], w.rows); m.speaker != nil {
+		w.mapped.Resize(dimensions, len(w.rows))
+		kernel.Affine(w.mapped, w.frames, m.speaker)
+		w.batch.Values = emit.Matrix(w.mapped)
+	}
+}
+
 // Score fills dst with the log-likelihood of each state, frame by frame, from frame first of features on.
 func (m *Model) Score(dst, features []float64, first int) {
 	w := workspaces.Get().(*workspace)
@@ -77,12 +87,7 @@ func (m *Model) Score(dst, features []float64, first int) {
 	states := m.States()
 	for t := 0; t < len(dst)/states; t += Block {
 		frames := min(Block, len(dst)/states-t)
-		w.count(frames, 0)
-		if w.load(features[(first+t)*dimensions:][:frames*dimensions], w.rows); m.speaker != nil {
-			w.mapped.Resize(dimensions, len(w.rows))
-			kernel.Affine(w.mapped, w.frames, m.speaker)
-			w.batch.Values = emit.Matrix(w.mapped)
-		}
+		m.loadBlock(w, features[(first+t)*dimensions:], frames)
 		w.scores.Resize(states, len(w.rows))
 		for i, mixture := range m.mixtures {
 			mixture.LogDensities(row(w.scores, i), &w.batch)
